@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(unrest VERSION 0.1.0 LANGUAGES CXX)
+
+option(UNREST_TESTS "Build the tests" OFF)
+option(UNREST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/libraries.cmake)
+include(cmake/folder.cmake)
+
+# One target a folder. USES is the whole dependency rule: .ci/run holds the includes to it.
+unrest_folder(core PUBLIC nlohmann_json::nlohmann_json fmt::fmt)
+unrest_folder(specs USES core PRIVATE yaml-cpp::yaml-cpp PkgConfig::pcre2 pugixml::pugixml)
+unrest_folder(oracle USES specs)
+unrest_folder(generator USES oracle)
+unrest_folder(config USES specs)
+unrest_folder(net USES core PRIVATE Boost::headers OpenSSL::SSL ZLIB::ZLIB Threads::Threads)
+unrest_folder(store USES core PRIVATE SQLite::SQLite3)
+unrest_folder(bots USES generator config net store)
+unrest_folder(examples USES net)
+unrest_folder(cli USES bots examples PRIVATE CLI11::CLI11)
+
+unrest_embed(unrest_examples demo_document examples/demo/openapi.json)
+target_compile_definitions(unrest_core PRIVATE UNREST_VERSION="${PROJECT_VERSION}")
+
+add_executable(unrest cli/main.cpp)
+target_link_libraries(unrest PRIVATE unrest_cli)
+
+if(UNREST_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/async/clock.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace unrest {
+
+// The one thread on which a process's bots run.
+class EventLoop final : public Clock {
+ public:
+  EventLoop();
+  ~EventLoop() override;
+
+  // Drives a task to its end.
+  template <class T>
+  T run(Task<T> task) {
+    task.start();
+    while (!task.done()) run_one();
+    return task.result();
+  }
+
+  Instant now() const override;
+  Task<bool> sleep(Duration duration) override;
+
+  // From now on SIGINT and SIGTERM end every sleep in progress, after calling the handler on this thread.
+  void on_interrupt(std::function<void()> handler);
+  // Calls `tick` every so often while the loop runs. An empty one stops it.
+  void every(Duration period, std::function<void()> tick);
+
+  boost::asio::io_context& context();
+
+ private:
+  struct State;
+  void run_one();
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace unrest
