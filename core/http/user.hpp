@@ -13,6 +13,7 @@ namespace unrest {
 struct LoginCall {
   std::string method = "POST";
   std::string url;  // absolute, or a path that is appended to the base URL
+  bool from_origin = false;  // the path starts at the origin instead
   Headers headers;
   std::optional<std::string> body;
   std::string token_pointer;  // where the answer's body holds the token
