@@ -44,12 +44,12 @@ std::optional<Json> read_parameter(const Json& parameter, const std::vector<std:
   return std::nullopt;
 }
 
-std::string form_part_name(std::string_view head) {
+std::optional<std::string> form_part_name(std::string_view head) {
   for (const std::string& line : split(head, "\r\n")) {
     const auto [name, value] = cut(line, ":");
     if (equal_ignoring_case(name, "Content-Disposition")) return header_parameter(value, "name");
   }
-  return "";
+  return std::nullopt;
 }
 
 Result<Json> parse_form_parts(std::string_view body, const std::string& boundary) {
@@ -59,10 +59,10 @@ Result<Json> parse_form_parts(std::string_view body, const std::string& boundary
   for (const std::string& piece : std::span(pieces).subspan(1)) {
     if (piece.starts_with("--")) return fields;
     const auto [head, content] = cut(piece, "\r\n\r\n");
-    const std::string name = form_part_name(head);
-    if (name.empty()) return Problem{.message = "a part has no name"};
+    const std::optional<std::string> name = form_part_name(head);
+    if (!name) return Problem{.message = "a part has no Content-Disposition"};
     // Several parts of one name are a list, and no field of the shop's may be one.
-    fields[name] = fields.contains(name) ? Json::array() : Json(content);
+    fields[*name] = fields.contains(*name) ? Json::array() : Json(content);
   }
   return Problem{.message = "the closing boundary is missing"};
 }

@@ -101,6 +101,7 @@ TEST_CASE("The demo reads a cover from a multipart body") {
   CHECK(shop.upload(book, "file", "\xff\r\n\r\n").status == 200);
   CHECK(shop.read(book)["cover"]["bytes"] == 5);
   CHECK(shop.upload(book, "alt", "no file").status == 422);
+  CHECK(text_member(body_json(shop.upload(book, "", "ignored")), "detail") == "file is required");
   CHECK(shop.send_text("PUT", book + "/cover", "--b\r\n", "multipart/form-data; boundary=b").status == 400);
 }
 
