@@ -94,7 +94,8 @@ class Draft {
     for (const Part& branch : choice.children) {
       if (fits(branch, after)) fitting.push_back(&branch);
     }
-    return spend(choice.children.size()) && !fitting.empty() && write(*random_.pick(fitting), after);
+    if (!spend(choice.children.size()) || fitting.empty()) return false;
+    return write(manner_.branch ? *fitting[*manner_.branch % fitting.size()] : *random_.pick(fitting), after);
   }
 
   bool write_repeat(const Part& repeat, Extent after) {

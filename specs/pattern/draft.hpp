@@ -10,9 +10,10 @@ namespace unrest::ecma {
 
 // How one try goes about it. What fails in one manner may succeed in another.
 struct Manner {
-  AsciiSet preferred;       // chosen from wherever a set has any of them
-  Extent run;               // the count of a repeated character that nothing else decides
-  bool heeds_looks = true;  // shapes the text for positive look-arounds, or leaves them to luck
+  AsciiSet preferred;                 // chosen from wherever a set has any of them
+  Extent run;                         // the count of a repeated character that nothing else decides
+  bool heeds_looks = true;            // shapes the text for positive look-arounds, or leaves them to luck
+  std::optional<std::size_t> branch;  // taken at every choice, in place of a random one
 };
 
 // One try at a text of the given length. It is likely to match, and only matching can tell. Each step

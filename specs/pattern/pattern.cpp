@@ -32,7 +32,8 @@ Manner varied_manner(Random& random, std::size_t min_length) {
   const Extent runs[] = {{0, 2}, {1, 6}, {4, 16}, {0, 16 + min_length}};
   return {.preferred = ascii_members(random.pick(alphabets)),
           .run = random.pick(runs),
-          .heeds_looks = random.chance(0.7)};
+          .heeds_looks = random.chance(0.7),
+          .branch = random.chance(0.2) ? std::optional(random.below(4)) : std::nullopt};
 }
 
 // Servers trim text, and many take an empty one for none.

@@ -143,6 +143,7 @@ TEST_CASE("Text generated from a pattern has the length asked for") {
   }
   generated(R"(^[a-z]+(\d{4})*$)", 70'000, 70'000, 1);
   generated(R"(^(\w+)-\1$)", 30, 60);
+  generated("^([a-z]|-(?!-))+$", 63, 63, 3);
 }
 
 TEST_CASE("Text generated from a pattern satisfies look-arounds and references") {
