@@ -13,7 +13,9 @@
 namespace unrest {
 
 // Nothing when the format or the name suggests nothing.
-std::optional<std::string> text_in_format(std::string_view format, Random& random, Day today);
+// A moment whose name says "start" or "since" lies before today, and one that says "end" or "due" after.
+std::optional<std::string> text_in_format(std::string_view format, Random& random, Day today,
+                                          std::string_view name = "");
 std::optional<std::string> text_for_name(std::string_view name, Random& random, Day today);
 std::optional<double> number_for_name(std::string_view name, Random& random, Day today);
 std::string plain_word(Random& random);
