@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/text/utf8.hpp"
 #include "specs/pattern/matcher.hpp"
@@ -43,9 +44,9 @@ void drop_outside_anchors(std::vector<Part>& parts) {
     closed = closed || part.closes;
   }
   bool opened = false;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    if (opened) drop(*part);
-    opened = opened || part->opens;
+  for (Part& part : std::views::reverse(parts)) {
+    if (opened) drop(part);
+    opened = opened || part.opens;
   }
 }
 

@@ -38,7 +38,9 @@ Conformance host_label(std::string_view label) {
 
 Conformance quoted_mailbox(std::string_view inside) {
   for (std::size_t at = 0; at < inside.size(); ++at) {
-    if (inside[at] == '"' || (inside[at] == '\\' && ++at == inside.size())) return no;
+    if (inside[at] == '"') return no;
+    if (inside[at] == '\\') ++at;
+    if (at == inside.size()) return no;
   }
   return expected(made_of(inside, [](char c) { return c >= ' ' && c <= '~'; }));
 }
