@@ -32,6 +32,8 @@ class EventLoop final : public Clock {
   void on_interrupt(std::function<void()> handler);
   // Calls `tick` every so often while the loop runs. An empty one stops it.
   void every(Duration period, std::function<void()> tick);
+  // Has the loop call `action` soon. This alone may be called from another thread.
+  void post(std::function<void()> action);
 
   boost::asio::io_context& context();
 
