@@ -2,6 +2,7 @@
 
 #include "core/async/clock.hpp"
 #include "core/http/transport.hpp"
+#include "net/async/turnstile.hpp"
 #include "net/pacing/rate_limiter.hpp"
 
 namespace unrest {
@@ -18,11 +19,16 @@ class PacedTransport final : public Transport {
   void set_deadline(Instant deadline) { deadline_ = deadline; }
 
  private:
+  Task<bool> wait_for_turn(std::uint64_t interrupts_before);
+  void heed(const Response& response);
+
   Transport& inner_;
   RateLimiter& limiter_;
   Clock& clock_;
   Instant deadline_ = Instant::max();
   int refusals_in_a_row_ = 0;
+  Turnstile line_;  // only the first in line asks the limiter, so that nobody is overtaken
+  std::uint64_t interrupts_ = 0;
 };
 
 }  // namespace unrest
