@@ -40,6 +40,7 @@ void order_marks(std::vector<SourceMark>& marks) {
 }
 
 void move_marks(Source& source, const std::vector<MovedValue>& moves) {
+  if (moves.empty()) return;
   std::vector<SourceMark> moved;
   for (const auto& [from, to] : moves) {
     if (const Json* value = find_at(source.root, to)) {

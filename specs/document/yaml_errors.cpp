@@ -22,7 +22,9 @@ constexpr YamlAdvice yaml_advice[] = {
     {"end of sequence flow", "a [ is not closed, or a comma is missing in it",
      "close it, or put a value that holds brackets or braces in quotes"},
     {"illegal flow end", "this bracket closes nothing", "remove it, or put the value in quotes"},
-    {"end of map", "this does not fit into the object above it", quote_or_indent},
+    {"end of map", "this does not fit into the object above it",
+     "line it up with its neighbours, check that the key above has its colon, and quote a value that holds "
+     "symbols"},
     {"end of sequence", "this does not fit into the list above it", quote_or_indent},
     {"illegal block entry", "a list cannot start here",
      "start it on a line of its own, or put the value in quotes"},

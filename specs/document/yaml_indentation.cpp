@@ -85,9 +85,11 @@ Result<Source> read_with_tabs(const std::string& name, std::string_view text, Re
     }
   }
   if (!agreed) {
-    Problem problem = as_written.problem();
-    problem.remedy += "; note that " + where + " is indented with a tab, where YAML needs spaces";
-    return problem;
+    // A tab inside a block of text is allowed, and then the fault lies elsewhere.
+    const bool tab_at_fault = as_written.problem().where.starts_with(where.substr(0, where.rfind(':') + 1));
+    if (!tab_at_fault) return as_written;
+    return Problem{where, "tabs are used as indentation, and no tab width makes the file valid YAML",
+                   "indent with spaces"};
   }
   agreed->problems.push_back(
       {where, "tabs are used as indentation, which YAML forbids", "indent with spaces"});

@@ -10,6 +10,7 @@
 
 #include "core/text/text.hpp"
 #include "specs/document/source_builder.hpp"
+#include "specs/document/value_extent.hpp"
 #include "specs/document/yaml_disguise.hpp"
 #include "specs/document/yaml_errors.hpp"
 
@@ -43,24 +44,6 @@ class YamlFeed : public std::streambuf {
   std::string text_;
   std::size_t items_ahead_ = 0;
 };
-
-struct ValueExtent {
-  std::size_t bytes = 0;
-  std::size_t levels = 0;
-};
-
-ValueExtent extent_of(const Json& value) {
-  constexpr std::size_t bytes_per_value = 64;
-  ValueExtent extent{.bytes = bytes_per_value + (value.is_string() ? string_of(value).size() : 0)};
-  if (!value.is_structured()) return extent;
-  for (auto child = value.begin(); child != value.end(); ++child) {
-    const ValueExtent inner = extent_of(*child);
-    extent.bytes += inner.bytes + (value.is_object() ? child.key().size() : 0);
-    extent.levels = std::max(extent.levels, inner.levels);
-  }
-  ++extent.levels;
-  return extent;
-}
 
 // Text pasted from a web page brings them along.
 std::string without_outer_no_break_spaces(std::string text) {
@@ -236,9 +219,9 @@ class YamlEvents : public YAML::EventHandler {
 
   void pay_for_copy(ValueExtent extent) {
     copied_bytes_ += extent.bytes;
-    if (copied_bytes_ > max_alias_bytes) {
+    if (copied_bytes_ > max_copied_bytes) {
       builder_.refuse(
-          fmt::format("anchors and aliases expand past the limit of {} MiB", max_alias_bytes >> 20),
+          fmt::format("anchors and aliases expand past the limit of {} MiB", max_copied_bytes >> 20),
           "share large parts with $ref instead");
     }
   }

@@ -7,9 +7,6 @@
 
 namespace unrest {
 
-// What anchors and aliases may copy in all, as memory. A few lines of them can ask for terabytes.
-constexpr std::size_t max_alias_bytes = 128 << 20;
-
 // Of several documents in one file, it reads the OpenAPI one, or else the first that is not empty.
 Result<Source> read_yaml_text(const std::string& name, std::string_view text, Reading reading);
 
