@@ -18,8 +18,8 @@ struct ApiConfig {
   std::string spec;
   std::vector<std::string> overlays;
   std::string url;
-  Headers headers;          // sent as every user
-  std::vector<User> users;  // `auth`, `users` and `auth_file`; the first does the testing
+  Headers headers;                              // sent as every user
+  std::vector<User> users;                      // `auth`, `users` and `auth_file`; the first does the testing
   std::vector<std::string> private_operations;  // reads that must not show one user another's object
 
   std::optional<Writes> writes;

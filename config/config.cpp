@@ -1,0 +1,195 @@
+#include "config/config.hpp"
+
+#include <fmt/format.h>
+
+#include "config/auth_file.hpp"
+#include "config/request_parts.hpp"
+#include "config/setting.hpp"
+#include "config/users.hpp"
+#include "config/value_rules.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::int64_t config_version = 1;
+
+std::vector<std::string> api_keys() {
+  return {"spec",
+          "overlays",
+          "url",
+          "headers",
+          "auth",
+          "users",
+          "auth_file",
+          "private",
+          "writes",
+          "allow_writes",
+          "max_live_resources",
+          "rate_limit",
+          "request_timeout",
+          "max_response_time",
+          "tls_verify",
+          "request_cert",
+          "request_cert_key",
+          "proxy",
+          "checks",
+          "exclude_checks",
+          "include",
+          "exclude",
+          "values",
+          "bots"};
+}
+
+std::vector<std::string> read_names(const Setting& list) {
+  std::vector<std::string> names;
+  for (const Setting& item : list.items()) {
+    names.emplace_back(trim(item.text()));
+    if (names.back().empty()) item.fail(fmt::format("an item of {} is empty", list.key()), "remove it");
+  }
+  return names;
+}
+
+// As on the command line, commas separate them too.
+std::vector<std::string> read_check_names(const Setting& list) {
+  std::vector<std::string> names;
+  for (const std::string& name : split(join(read_names(list), ","), ",")) {
+    if (!trim(name).empty()) names.emplace_back(trim(name));
+  }
+  return names;
+}
+
+std::optional<Duration> read_duration(const Setting& setting) {
+  if (!setting) return std::nullopt;
+  const auto duration = parse_duration(setting.text());
+  if (!duration || *duration <= Duration::zero()) {
+    setting.fail(setting.key() + " is not a length of time above zero", "write it like 500ms, 10s or 2m");
+  }
+  return duration;
+}
+
+std::optional<Rate> read_rate(const Setting& setting) {
+  if (!setting) return std::nullopt;
+  const auto rate = parse_rate(setting.text());
+  if (!rate) setting.fail(setting.key() + " is not a rate", "write it like 20/s, 100/m or none");
+  return rate;
+}
+
+std::optional<std::size_t> read_count(const Setting& setting) {
+  if (!setting) return std::nullopt;
+  const auto count = parse_integer(trim(setting.text()));
+  if (!count || *count < 1)
+    setting.fail(setting.key() + " is not a whole number above zero", "write it like 100");
+  return static_cast<std::size_t>(*count);
+}
+
+std::string read_tls_verify(const Setting& setting) {
+  if (!is_one_of(lower(trim(setting.text())), {"true", "false", "yes", "no", "on", "off"}))
+    return setting.path();
+  return setting.flag() ? "true" : "false";
+}
+
+void read_conduct(const Setting& setting, ApiConfig& api) {
+  api.writes = parse_writes(setting["writes"].choice({writes_names.begin(), writes_names.end()}));
+  api.allow_writes = read_names(setting["allow_writes"]);
+  api.max_live_resources = read_count(setting["max_live_resources"]);
+  api.rate_limit = read_rate(setting["rate_limit"]);
+}
+
+void read_connection(const Setting& setting, ApiConfig& api) {
+  api.url = read_http_url(setting["url"]);
+  api.request_timeout = read_duration(setting["request_timeout"]);
+  api.tls_verify = read_tls_verify(setting["tls_verify"]);
+  api.request_cert = setting["request_cert"].path();
+  api.request_cert_key = setting["request_cert_key"].path();
+  if (api.request_cert.empty() && !api.request_cert_key.empty()) {
+    setting["request_cert_key"].fail("there is no certificate for this key", "add request_cert");
+  }
+  api.proxy = trim(setting["proxy"].text());
+}
+
+void read_scope(const Setting& setting, ApiConfig& api) {
+  api.checks = read_check_names(setting["checks"]);
+  api.exclude_checks = read_check_names(setting["exclude_checks"]);
+  api.max_response_time = read_duration(setting["max_response_time"]);
+  api.private_operations = read_names(setting["private"]);
+  api.include = read_names(setting["include"]);
+  api.exclude = read_names(setting["exclude"]);
+}
+
+ApiConfig read_api(const Setting& setting) {
+  if (!setting.written().is_object()) {
+    setting.fail("expected the settings of an API", "write apis: {NAME: {spec: openapi.yaml}}");
+  }
+  setting.allow_keys(api_keys());
+  ApiConfig api;
+  api.name = setting.key();
+  api.spec = setting["spec"].path();
+  for (const Setting& overlay : setting["overlays"].items()) {
+    api.overlays.push_back(overlay.path());
+    if (api.overlays.back().empty()) overlay.fail("an item of overlays is empty", "remove it");
+  }
+  api.headers = read_headers(setting["headers"]);
+  api.users = read_users(setting);
+  api.values = read_value_rules(setting["values"]);
+  read_conduct(setting, api);
+  read_connection(setting, api);
+  read_scope(setting, api);
+  return api;
+}
+
+void check_config_version(const Setting& version) {
+  if (!version) return;
+  const auto number = parse_number(version.text());
+  if (number > config_version) {
+    version.fail(
+        fmt::format("this file is of version {}, and this Unrest reads version {}", *number, config_version),
+        "upgrade Unrest");
+  }
+  if (number != config_version)
+    version.fail("unknown version", fmt::format("write version: {}", config_version));
+}
+
+void check_top_level(const Setting& root) {
+  if (!root) root.fail("the configuration is empty", "start it with apis: {NAME: {spec: openapi.yaml}}");
+  if (root["openapi"] || root["swagger"]) {
+    root.fail("this is an OpenAPI document, not a configuration", "name it as an API's spec in unrest.yaml");
+  }
+  // First, since a newer file may well have keys that are unknown here.
+  check_config_version(root["version"]);
+  for (const std::string& key : api_keys()) {
+    if (root[key].present())
+      root[key].fail(key + " is a setting of one API", "move it under apis: {NAME: …}");
+  }
+  root.allow_keys({"version", "store", "apis", "dashboard", "alerts"});
+}
+
+}  // namespace
+
+Result<Config> read_config(const std::string& path, const Surroundings& surroundings) {
+  try {
+    Config config;
+    const SettingsFile file{read_settings(path, *surroundings.read_file(path)), surroundings, config.secrets};
+    const Setting root(file);
+    check_top_level(root);
+    config.store = root["store"].path();
+    for (const Setting& api : root["apis"].members()) config.apis.push_back(read_api(api));
+    return config;
+  } catch (const Fatal& fatal) {
+    return fatal.problem();
+  }
+}
+
+Result<std::vector<User>> read_auth_file(const std::string& path, const Surroundings& surroundings) {
+  try {
+    NamedValues secrets;
+    const SettingsFile file{read_settings(path, *surroundings.read_file(path)), surroundings, secrets};
+    std::vector<User> users;
+    add_auth_file_users(users, Setting(file));
+    return users;
+  } catch (const Fatal& fatal) {
+    return fatal.problem();
+  }
+}
+
+}  // namespace unrest
