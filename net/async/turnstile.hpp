@@ -29,6 +29,8 @@ class Turnstile {
     co_return std::move(*result);
   }
 
+  bool is_busy() const { return !line_.empty(); }
+
  private:
   void forget_abandoned() {
     while (!line_.empty() && line_.front().expired()) line_.pop_front();

@@ -33,6 +33,9 @@ class Identity {
   std::uint64_t generation() const;
   // After a 401 to a request signed at `generation`: whether there is a newer token to try with.
   Task<bool> renew(std::uint64_t generation);
+  // Call it when a signed request succeeded. A token that has worked is renewed at its first 401; one
+  // that never has is renewed ever more rarely.
+  void accepted();
 
   // Adds the credentials, replacing what the request has under the same names.
   void sign(Request& request) const;

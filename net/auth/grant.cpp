@@ -1,0 +1,87 @@
+#include "net/auth/grant.hpp"
+
+#include "core/json/pointer.hpp"
+#include "core/text/names.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+namespace {
+
+// As many as a browser must keep for one site (RFC 6265).
+constexpr std::size_t max_login_cookies = 50;
+
+// A string or number under the name however it is spelled, at the top or else one level down.
+const Json* find_usual_member(const Json& body, std::string_view name, bool look_inside = true) {
+  for (const auto& [key, value] : members_of(body)) {
+    const bool usable = value.is_number() || (value.is_string() && !string_of(value).empty());
+    if (usable && plain_name(key) == name) return &value;
+  }
+  if (!look_inside) return nullptr;
+  for (const auto& [key, value] : members_of(body)) {
+    if (const Json* found = find_usual_member(value, name, false)) return found;
+  }
+  return nullptr;
+}
+
+std::string usual_text(const Json& body, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    const Json* found = find_usual_member(body, name);
+    if (found != nullptr && found->is_string()) return string_of(*found);
+  }
+  return "";
+}
+
+NamedValues cookies_set_by(const Response& response) {
+  NamedValues cookies;
+  for (const auto& [header, line] : response.headers) {
+    if (!equal_ignoring_case(header, "Set-Cookie")) continue;
+    const auto [pair, attributes] = cut(line, ";");
+    const std::string name(trim(cut(pair, "=").first));
+    const std::string_view value = trim(cut(pair, "=").second);
+    const bool withdrawn = value.empty() || contains(lower(attributes) + ";", "max-age=0;");
+    std::erase_if(cookies, [&](const NamedValue& cookie) { return cookie.first == name; });
+    if (!name.empty() && !withdrawn && cookies.size() < max_login_cookies) cookies.emplace_back(name, value);
+  }
+  return cookies;
+}
+
+}  // namespace
+
+Grant grant_in_json(const Json& body) {
+  Grant grant{.token = usual_text(body, {"accesstoken", "token", "jwt", "authtoken", "jwttoken",
+                                         "bearertoken", "sessiontoken", "idtoken", "access"}),
+              .refresh_token = usual_text(body, {"refreshtoken"})};
+  if (const Json* seconds = find_usual_member(body, "expiresin"))
+    grant.seconds_left = parse_number(plain_text(*seconds));
+  return grant;
+}
+
+Grant grant_in_login_answer(const LoginCall& call, const Response& response) {
+  const Json body = parse_json(response.body).value.value_or(Json());
+  Grant grant = grant_in_json(body);
+  if (!call.token_pointer.empty()) {
+    const Json* found = find_at(body, call.token_pointer);
+    grant.token = found != nullptr && (found->is_string() || found->is_number()) ? plain_text(*found) : "";
+  } else if (!call.token_header.empty()) {
+    grant.token = response.headers.get(call.token_header);
+  } else if (grant.token.empty()) {
+    grant.token = body.is_string() ? string_of(body) : response.headers.get("Authorization");
+  }
+  // Cookies must not hide that the token is missing from where it was said to be.
+  if (grant.token.empty() && !(call.token_pointer.empty() && call.token_header.empty())) return {};
+  if (call.cookies || grant.token.empty()) grant.cookies = cookies_set_by(response);
+  return grant;
+}
+
+Grant grant_in_output(std::string_view output) {
+  output = trim(output);
+  const std::string_view last_line = trim(output.substr(output.rfind('\n') + 1));
+  for (const std::string_view text : {output, last_line}) {
+    const ParsedJson parsed = parse_json(text);
+    if (parsed.value && parsed.value->is_string()) return {.token = string_of(*parsed.value)};
+    if (parsed.value && parsed.value->is_structured()) return grant_in_json(*parsed.value);
+  }
+  return {.token = std::string(last_line)};
+}
+
+}  // namespace unrest
