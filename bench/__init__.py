@@ -1,0 +1,1 @@
+"""Benchmarks of Unrest. bench/README.md lists them."""

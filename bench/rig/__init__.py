@@ -1,0 +1,1 @@
+"""What the benchmarks share: real servers, a counting proxy and a closed network."""
