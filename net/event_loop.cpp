@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -49,7 +48,7 @@ struct EventLoop::State {
   std::chrono::steady_clock::time_point steady_origin = std::chrono::steady_clock::now();
 
   std::vector<std::weak_ptr<boost::asio::steady_timer>> sleepers;
-  std::optional<boost::asio::signal_set> signals;
+  std::unique_ptr<boost::asio::signal_set> signals;
   std::function<void()> on_interrupt;
   std::uint64_t interrupts = 0;
 
@@ -81,7 +80,7 @@ Task<bool> EventLoop::sleep(Duration duration) {
 void EventLoop::on_interrupt(std::function<void()> handler) {
   state_->on_interrupt = std::move(handler);
   if (state_->signals) return;
-  state_->signals.emplace(state_->context, SIGINT, SIGTERM);
+  state_->signals = std::make_unique<boost::asio::signal_set>(state_->context, SIGINT, SIGTERM);
   state_->await_signal();
 }
 

@@ -5,6 +5,7 @@
 #include "core/text/text.hpp"
 #include "net/async/turnstile.hpp"
 #include "net/auth/account.hpp"
+#include "net/auth/counted_back_off.hpp"
 #include "net/auth/credentials.hpp"
 #include "net/auth/jwt.hpp"
 #include "net/auth/token_source.hpp"
@@ -23,27 +24,6 @@ constexpr std::uint64_t signed_between_renewals = 20;
 constexpr std::uint64_t most_refusals_between_renewals = 1024;
 // While the source fails: the most calls of `prepare` for each attempt. Logins lock accounts.
 constexpr std::uint64_t most_calls_between_attempts = 64;
-
-// Lets one call in 1, 2, 4… through, so that what keeps failing costs little. It counts calls and not
-// seconds, so that a seed repeats a run.
-class CountedBackOff {
- public:
-  explicit CountedBackOff(std::uint64_t longest) : longest_(longest) {}
-
-  bool is_due() { return ++calls_ >= interval_; }
-  void lengthen() { restart(std::clamp<std::uint64_t>(interval_ * 2, 1, longest_)); }
-  void reset() { restart(0); }
-
- private:
-  void restart(std::uint64_t interval) {
-    interval_ = interval;
-    calls_ = 0;
-  }
-
-  std::uint64_t longest_;
-  std::uint64_t interval_ = 0;
-  std::uint64_t calls_ = 0;
-};
 
 std::optional<Duration> lifetime_of(const Grant& grant, Instant now) {
   std::optional<double> seconds = grant.seconds_left;

@@ -16,6 +16,17 @@ namespace {
 
 constexpr Duration command_poll_period = std::chrono::milliseconds(5);
 
+Problem command_problem(const std::string& what, const char* remedy = "run it by hand to see why") {
+  return {"the token command", what, remedy};
+}
+
+std::string describe_wait_status(int status) {
+  return WIFEXITED(status) ? "exited with status " + std::to_string(WEXITSTATUS(status))
+                           : "was killed by signal " + std::to_string(WTERMSIG(status));
+}
+
+}  // namespace
+
 // A shell in a process group of its own, which is killed whole if it has not ended when this goes.
 class ShellProcess {
  public:
@@ -77,17 +88,6 @@ class ShellProcess {
   pid_t pid_ = 0;
   int output_ = -1;
 };
-
-Problem command_problem(const std::string& what, const char* remedy = "run it by hand to see why") {
-  return {"the token command", what, remedy};
-}
-
-std::string describe_wait_status(int status) {
-  return WIFEXITED(status) ? "exited with status " + std::to_string(WEXITSTATUS(status))
-                           : "was killed by signal " + std::to_string(WTERMSIG(status));
-}
-
-}  // namespace
 
 Task<Result<std::string>> run_shell_command(TokenCommand command, Clock& clock, CommandLimits limits) {
   ShellProcess shell;

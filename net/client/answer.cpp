@@ -66,11 +66,11 @@ std::pair<Trouble, std::string> trouble_of_message(const MessageReader& reader, 
   }
 }
 
-Answer conclude_answer(Connection& connection, MessageReader& reader, bool began,
-                       const ConnectionOptions& options) {
+ReceivedAnswer conclude_answer(Connection& connection, MessageReader& reader, bool began,
+                               const ConnectionOptions& options) {
   WireMessage& message = reader.message();
   const bool endless = is_event_stream(message);
-  Answer answer{.response = {.status = message.status}, .began = began};
+  ReceivedAnswer answer{.response = {.status = message.status}, .began = began};
   Response& response = answer.response;
   if (message.status != 0) response.headers = std::move(message.headers);
   if (endless) return answer;
@@ -91,7 +91,8 @@ Answer conclude_answer(Connection& connection, MessageReader& reader, bool began
 
 }  // namespace
 
-Task<Answer> receive_answer(Connection& connection, std::string method, const ConnectionOptions& options) {
+Task<ReceivedAnswer> receive_answer(Connection& connection, std::string method,
+                                    const ConnectionOptions& options) {
   const bool bodiless = is_one_of(method, {"HEAD", "CONNECT"});
   const auto kind = bodiless ? MessageReader::Kind::response_without_body : MessageReader::Kind::response;
   for (bool first = true;; first = false) {

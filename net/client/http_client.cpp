@@ -15,8 +15,27 @@ namespace {
 // A run has a target, a token endpoint and a few documents.
 constexpr std::size_t max_pooled_origins = 64;
 
+Response troubled(Trouble trouble, std::string detail) {
+  return {.trouble = trouble, .detail = std::move(detail)};
+}
+
+std::string describe_proxy_refusal(const Proxy& proxy, const Response& response) {
+  const std::string subject = "the proxy " + host_and_port(proxy.url);
+  if (response.status == 0) return subject + " opened no tunnel: " + response.detail;
+  if (response.status != 407)
+    return subject + " refused the tunnel with status " + std::to_string(response.status);
+  return subject +
+         (proxy.authorization.empty() ? " wants credentials (407)" : " refused its credentials (407)");
+}
+
+std::string describe_tls_failure(const Connection& connection, const Url& url) {
+  return "TLS with " + host_and_port(url) + " failed: " + connection.describe_end();
+}
+
+}  // namespace
+
 // A request that is ready to leave.
-struct Outgoing {
+struct OutgoingRequest {
   std::string method;
   Url url;
   const Proxy* proxy = nullptr;
@@ -46,25 +65,6 @@ class ReadInFlight {
   Socket* socket_;
 };
 
-Response troubled(Trouble trouble, std::string detail) {
-  return {.trouble = trouble, .detail = std::move(detail)};
-}
-
-std::string describe_proxy_refusal(const Proxy& proxy, const Response& response) {
-  const std::string subject = "the proxy " + host_and_port(proxy.url);
-  if (response.status == 0) return subject + " opened no tunnel: " + response.detail;
-  if (response.status != 407)
-    return subject + " refused the tunnel with status " + std::to_string(response.status);
-  return subject +
-         (proxy.authorization.empty() ? " wants credentials (407)" : " refused its credentials (407)");
-}
-
-std::string describe_tls_failure(const Connection& connection, const Url& url) {
-  return "TLS with " + host_and_port(url) + " failed: " + connection.describe_end();
-}
-
-}  // namespace
-
 class HttpClient::Pool {
  public:
   Pool(EventLoop& loop, ConnectionOptions options)
@@ -75,7 +75,7 @@ class HttpClient::Pool {
 
   Task<Response> send(Request request) {
     const Instant start = loop_.now();
-    const Result<Outgoing> outgoing = prepare(request, start + options_.timeout);
+    const Result<OutgoingRequest> outgoing = prepare(request, start + options_.timeout);
     if (!outgoing) co_return troubled(Trouble::unsendable, outgoing.problem().message);
     Response response = co_await deliver(*outgoing);
     if (response.status == 407 && outgoing->is_forwarded()) {
@@ -90,14 +90,14 @@ class HttpClient::Pool {
   }
 
  private:
-  Result<Outgoing> prepare(const Request& request, Instant deadline) const {
+  Result<OutgoingRequest> prepare(const Request& request, Instant deadline) const {
     const Result<Url> url = parse_url(request.url);
     if (!url) return url.problem();
-    Outgoing outgoing{.method = request.method,
-                      .url = *url,
-                      .proxy = proxies_.proxy_for(*url),
-                      .asks_to_close = lists_token(request.headers, "Connection", "close"),
-                      .deadline = deadline};
+    OutgoingRequest outgoing{.method = request.method,
+                             .url = *url,
+                             .proxy = proxies_.proxy_for(*url),
+                             .asks_to_close = lists_token(request.headers, "Connection", "close"),
+                             .deadline = deadline};
     Result<std::string> bytes =
         request_bytes(request, *url, outgoing.is_forwarded() ? outgoing.proxy : nullptr);
     if (!bytes) return bytes.problem();
@@ -105,14 +105,14 @@ class HttpClient::Pool {
     return outgoing;
   }
 
-  Task<Response> deliver(const Outgoing& outgoing) {
+  Task<Response> deliver(const OutgoingRequest& outgoing) {
     std::unique_ptr<Connection> connection = idle(outgoing.url).take(outgoing.is_repeatable(), loop_.now());
     if (!connection) {
       Response response = co_await deliver_afresh(outgoing);
       co_return response;
     }
 
-    Answer answer = co_await ask(*connection, outgoing);
+    ReceivedAnswer answer = co_await ask(*connection, outgoing);
     const bool died = !answer.began && answer.response.trouble == Trouble::closed;
     if (answer.began || died) idle(outgoing.url).note_reuse(answer.began);
     if (died && outgoing.is_repeatable()) {
@@ -124,13 +124,13 @@ class HttpClient::Pool {
     co_return std::move(answer.response);
   }
 
-  Task<Response> deliver_afresh(const Outgoing& outgoing) {
+  Task<Response> deliver_afresh(const OutgoingRequest& outgoing) {
     auto connection = std::make_unique<Connection>(loop_);
     const std::optional<std::string> failure = co_await open(*connection, outgoing);
     if (connection->socket().cancelled()) co_return troubled(Trouble::cancelled, "the request was cancelled");
     if (failure) co_return troubled(Trouble::unreachable, *failure);
 
-    Answer answer = co_await ask(*connection, outgoing);
+    ReceivedAnswer answer = co_await ask(*connection, outgoing);
     // In TLS 1.3 a server refuses our certificate only after we have taken the handshake for done.
     if (!answer.began && connection->end() == Connection::End::tls_failed &&
         contains(connection->describe_end(), "alert")) {
@@ -141,7 +141,7 @@ class HttpClient::Pool {
   }
 
   // Gives the cause if it failed.
-  Task<std::optional<std::string>> open(Connection& connection, const Outgoing& outgoing) {
+  Task<std::optional<std::string>> open(Connection& connection, const OutgoingRequest& outgoing) {
     const ReadInFlight listed(reads_, connection.socket(), outgoing.method);
     const Proxy* proxy = outgoing.proxy;
     const Url& peer = proxy != nullptr ? proxy->url : outgoing.url;
@@ -156,7 +156,7 @@ class HttpClient::Pool {
     if (proxy != nullptr) {
       const std::string method = "CONNECT";
       connection.send(tunnel_request_bytes(outgoing.url, *proxy));
-      const Answer tunnel = co_await receive_answer(connection, method, options_);
+      const ReceivedAnswer tunnel = co_await receive_answer(connection, method, options_);
       if (!tunnel.response.succeeded()) co_return describe_proxy_refusal(*proxy, tunnel.response);
     }
     const bool secured = co_await connection.start_tls(tls(), outgoing.url.host);
@@ -164,11 +164,11 @@ class HttpClient::Pool {
     co_return std::nullopt;
   }
 
-  Task<Answer> ask(Connection& connection, const Outgoing& outgoing) {
+  Task<ReceivedAnswer> ask(Connection& connection, const OutgoingRequest& outgoing) {
     const ReadInFlight listed(reads_, connection.socket(), outgoing.method);
     connection.set_deadline(outgoing.deadline);
     connection.send(outgoing.bytes);
-    Answer answer = co_await receive_answer(connection, outgoing.method, options_);
+    ReceivedAnswer answer = co_await receive_answer(connection, outgoing.method, options_);
     if (outgoing.asks_to_close || outgoing.method == "CONNECT" || connection.socket().cancelled()) {
       answer.reusable = false;
     }

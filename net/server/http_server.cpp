@@ -91,6 +91,7 @@ class HttpServer::Listener {
         url_(fmt::format("http://{}:{}", has(host, ':') ? "[" + host + "]" : host, acceptor_.port())),
         thread_([this] { loop_.run(accept_all()); }) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): a thread that cannot be stopped must end the process.
   ~Listener() {
     loop_.post([this] { acceptor_.close(); });
     thread_.join();

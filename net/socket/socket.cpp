@@ -13,6 +13,7 @@
 #include "core/text/text.hpp"
 #include "net/async/wakeup.hpp"
 
+// NOLINTBEGIN(bugprone-unused-return-value): Asio returns the error that it also stores.
 namespace unrest {
 namespace {
 
@@ -23,18 +24,18 @@ constexpr std::size_t socket_read_size = 64 << 10;
 // Out of descriptors, accepting again at once would spin.
 constexpr Duration pause_after_failed_accept = std::chrono::milliseconds(50);
 
-// Shared with the handler, which may outlive a task that gave up on it.
-struct SocketOutcome {
-  SocketError error = boost::asio::error::timed_out;
-  std::vector<Tcp::endpoint> addresses;
-};
-
 // A child process that held on to a socket would keep it from closing.
 void hide_from_children(int descriptor) {
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }
 
 }  // namespace
+
+// Shared with the handler, which may outlive a task that gave up on it.
+struct SocketOutcome {
+  SocketError error = boost::asio::error::timed_out;
+  std::vector<Tcp::endpoint> addresses;
+};
 
 struct Socket::State {
   explicit State(EventLoop& event_loop) : loop(event_loop), socket(loop.context()), timer(loop.context()) {}
@@ -208,3 +209,4 @@ void Acceptor::close() {
 }
 
 }  // namespace unrest
+// NOLINTEND(bugprone-unused-return-value)
