@@ -149,6 +149,13 @@ bool cannot_be_heading(std::string_view cell) {
   return is_digit(cell[0]) || has(cell, '@') || std::ranges::count_if(cell, is_digit) > 2;
 }
 
+// A label and nothing but sums. In a table of one column, "total" is a value like any other.
+bool is_total_row(const CsvRow& row) {
+  const auto is_sum = [](const std::string& cell) { return std::ranges::none_of(cell, is_letter); };
+  return row.size() > 1 && is_one_of(plain_name(row[0]), {"total", "totals", "grandtotal", "sum"}) &&
+         std::all_of(row.begin() + 1, row.end(), is_sum);
+}
+
 struct CsvLayout {
   std::size_t start = 0;  // after any "sep=" line
   char separator = no_separator;
@@ -179,7 +186,9 @@ Result<std::vector<std::string>> read_cells(const std::string& path, std::string
   CsvRows rows(text, layout.start, layout.separator);
   rows.skip(layout.rows_above);
   std::vector<std::string> cells;
-  for (CsvRow row = rows.next(); !row.empty(); row = rows.next()) {
+  for (CsvRow following = rows.next(); !following.empty();) {
+    CsvRow row = std::exchange(following, rows.next());
+    if (following.empty() && is_total_row(row)) break;
     // Files that were joined repeat their header.
     if (column >= row.size() || row[column].empty() || (has_header && row == layout.header)) continue;
     if (cells.size() == max_csv_values) {

@@ -135,10 +135,11 @@ std::string advice_for_web_page(const std::string& name, std::string_view page) 
 
 }  // namespace
 
-std::optional<Problem> name_foreign_file(const std::string& name, std::string_view text, const Json& root) {
+std::optional<Problem> name_foreign_file(std::string name, std::string_view text, const Json& root) {
   const UnknownFile file{trim(text).substr(0, examined_bytes), root};
   const auto named = [&](std::string_view what, std::string_view remedy) {
-    return Problem{name, "this is " + std::string(what) + ", not an OpenAPI document", std::string(remedy)};
+    return Problem{std::move(name), "this is " + std::string(what) + ", not an OpenAPI document",
+                   std::string(remedy)};
   };
   if (is_web_page(file)) return named("an HTML page", advice_for_web_page(name, file.text));
   // A document with a syntax error may mention any other format.

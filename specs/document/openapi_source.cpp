@@ -137,7 +137,8 @@ Result<OpenApiSource> read_openapi_source(std::string name, std::string_view byt
   const Result<SavedText> saved = decode_saved_text(name, bytes);
   if (!saved) return saved.problem();
   const Json unparsed;
-  if (auto foreign = name_foreign_file(name, saved->text, source ? source->root : unparsed)) return *foreign;
+  auto foreign = name_foreign_file(std::move(name), saved->text, source ? source->root : unparsed);
+  if (foreign) return *std::move(foreign);
   return source ? not_openapi(*source) : source.problem();
 }
 

@@ -1,6 +1,7 @@
 #include "specs/document/overlay.hpp"
 
 #include <map>
+#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
@@ -156,17 +157,17 @@ class OverlayApplier {
            "add a large value once, and refer to it with $ref");
     }
     // Inner targets go first, since updating an outer one may replace them.
-    for (auto pointer = targets.rbegin(); pointer != targets.rend(); ++pointer) {
-      Json& target = *find_at(document_.root, *pointer);
+    for (const std::string& pointer : std::views::reverse(targets)) {
+      Json& target = *find_at(document_.root, pointer);
       const bool appends = target.is_array() && !change.is_array();
-      if (pointer_depth(*pointer) + extent.levels + (appends ? 1 : 0) > max_json_depth) {
+      if (pointer_depth(pointer) + extent.levels + (appends ? 1 : 0) > max_json_depth) {
         fail(at, "the result is nested deeper than the limit of " + counted(max_json_depth, "level"),
              "refer to the value with $ref");
       }
       if (appends) {
         target.push_back(change);
       } else {
-        merge(target, change, *pointer, at, true);
+        merge(target, change, pointer, at, true);
       }
     }
   }

@@ -94,8 +94,8 @@ bool is_stray_control(char32_t c) {
 
 bool looks_binary(std::string_view bytes) {
   const std::string_view start = bytes.substr(0, sniffed_bytes);
-  const auto controls =
-      std::ranges::count_if(start, [](unsigned char c) { return c < ' ' && is_stray_control(c); });
+  const auto controls = std::ranges::count_if(
+      start, [](unsigned char c) { return c < ' ' && c != '\x1b' && is_stray_control(c); });
   // Random bytes hold one control character in nine.
   return controls > 4 && static_cast<std::size_t>(controls) * 16 > start.size();
 }
@@ -106,6 +106,22 @@ Problem dropped_control(const std::string& name, std::string_view before, char32
           fmt::format("control characters were ignored, of which U+{:04X} is the first",
                       static_cast<unsigned>(control)),
           "remove them"};
+}
+
+// Of the "[1;32m" that follows an escape character in output that was captured from a terminal.
+std::size_t colour_code_length(std::string_view text) {
+  if (!text.starts_with('[')) return 0;
+  const std::size_t end = text.find_first_not_of("0123456789;", 1);
+  return end != std::string_view::npos && text[end] == 'm' ? end + 1 : 0;
+}
+
+// Text copied from a chat or a README comes between lines of ```. Line numbers stay as they are.
+void remove_markdown_fence(std::string& text) {
+  const std::string_view fenced = trim(text);
+  if (!fenced.starts_with("```") || !fenced.ends_with("\n```")) return;
+  const std::size_t opening = text.find("```");
+  text.resize(text.rfind("```"));
+  text.erase(opening, text.find('\n', opening) - opening);
 }
 
 // Bytes that are not UTF-8 are Windows-1252 one by one, since pasting mixes the two in one file.
@@ -125,6 +141,7 @@ SavedText cleaned(const std::string& name, std::string_view bytes) {
       // "\r\r\n" is one line end that was converted twice.
       if (!bytes.starts_with('\n') && !bytes.starts_with("\r\n")) saved.text += '\n';
     } else if (is_stray_control(character)) {
+      if (character == U'\x1b') bytes.remove_prefix(colour_code_length(bytes));
       if (saved.problems.empty()) saved.problems.push_back(dropped_control(name, saved.text, character));
     } else if (character != byte_order_mark) {
       append_character(saved.text, character);
@@ -145,7 +162,9 @@ Result<SavedText> decode_saved_text(const std::string& name, std::string_view by
   // Padding, and the end-of-file mark of DOS.
   bytes = bytes.substr(0, bytes.find_last_not_of("\0\x1a"sv) + 1);
   if (looks_binary(bytes)) return Problem{name, "the file is binary data, not text", "check the path or URL"};
-  return cleaned(name, bytes);
+  SavedText saved = cleaned(name, bytes);
+  remove_markdown_fence(saved.text);
+  return saved;
 }
 
 }  // namespace unrest

@@ -18,8 +18,8 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t max_yaml_documents = 100;
-// yaml-cpp scans a whole [ ] or { } before it reports any of it, at some 300 bytes an item, so none of
-// the other limits would apply in time.
+// Where a [ ] or { } could be a key, yaml-cpp scans all of it before it reports any, at some 300 bytes
+// an item, so none of the other limits would apply in time.
 constexpr std::size_t max_flow_items = 500'000;
 
 // Feeds the parser, and stops it when it reads too far ahead of what it has reported.
@@ -187,8 +187,10 @@ class YamlEvents : public YAML::EventHandler {
 
   // A scalar's mark is at its anchor or tag, if it has one.
   bool is_double_quoted() const {
-    const std::size_t opener = rest().find_first_of("\"'|>\n");
-    return opener != std::string_view::npos && rest()[opener] == '"';
+    constexpr std::size_t longest_anchor_and_tag = 100;
+    const std::string_view start = rest().substr(0, longest_anchor_and_tag);
+    const std::size_t opener = start.find_first_of("\"'|>\n");
+    return opener != std::string_view::npos && start[opener] == '"';
   }
 
   void open(const YAML::Mark& mark, YAML::anchor_t anchor, Json container) {

@@ -35,6 +35,11 @@ TEST_CASE("CSV cells stay text") {
   CHECK(column("price\n1,5\n2,5\n", "price") == "1,5|2,5");
 }
 
+TEST_CASE("A closing row of totals is left out of a CSV column") {
+  CHECK(column("id,price\na,1\nb,2\nTotal:,3\n", "id") == "a|b");
+  CHECK(column("sort\nname\ntotal\n", "sort") == "name|total");
+}
+
 TEST_CASE("The first CSV column stands in unless one is required") {
   CHECK(column("Report\n,code,city\n,a,b\n,c,d\n", "other") == "a|c");
   CHECK(column("code\na\n", "") == "a");

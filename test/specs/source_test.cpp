@@ -69,6 +69,12 @@ TEST_CASE("Line ends and stray control characters do not change a file") {
   CHECK(forgiven("a: 1\r\n\x1a").empty());
 }
 
+TEST_CASE("Text copied from a chat or a terminal is read") {
+  CHECK(read_source("f", "```yaml\na: 1\n```\n")->where("/a") == "f:2:1");
+  CHECK(read("a: |\n  ```\n  x\n  ```\n") == R"({"a":"```\nx\n```\n"})");
+  CHECK(read("{\x1b[1;34m\"a\"\x1b[0m: 1}") == R"({"a":1})");
+}
+
 TEST_CASE("Unquoted scalars follow the core schema of YAML 1.2") {
   CHECK(read("[no, on, 2024-01-31, 1:30, 1_000, 1.0.0, .inf, 1e400, 0x, +-1]") ==
         R"(["no","on","2024-01-31","1:30","1_000","1.0.0",".inf","1e400","0x","+-1"])");
