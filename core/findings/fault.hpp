@@ -27,7 +27,7 @@ struct Failure {
 // A value in a step's answer that later steps name as ${variable}.
 struct Capture {
   std::string variable;
-  std::string pointer;  // into the JSON body; empty for the last segment of the Location header
+  std::string pointer;  // into the JSON body; "/" for all of it, and empty for the end of the Location header
   std::string value;    // what it was when the fault was seen
 
   bool operator==(const Capture&) const = default;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/findings/fault.hpp"
+#include "core/http/message.hpp"
+
+namespace unrest {
+
+// Of a request, judged from the bytes sent. An uncertain request convicts nobody.
+enum class Validity { valid, uncertain, invalid };
+
+// One request, its answer, and what its sender made of them.
+struct Exchange {
+  std::string producer;
+  std::uint64_t number = 0;  // each producer counts its own, from 1
+  Instant time;
+  std::string operation;  // empty for a request that is no operation's own, such as an undeclared method
+  std::string strategy;
+  Validity validity = Validity::uncertain;
+  Request request;  // without credentials
+  Response response;
+
+  std::vector<Failure> failures;
+  std::vector<Note> notes;
+  std::vector<Step> steps;  // how to reproduce it; only with failures, and with secrets masked
+  bool steps_complete = true;  // false when the history of a resource in them was too long to include
+};
+
+}  // namespace unrest

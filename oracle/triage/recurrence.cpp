@@ -1,0 +1,28 @@
+#include "oracle/triage/recurrence.hpp"
+
+namespace unrest {
+
+bool Recurrence::applies_to(const Failure& failure, int status) {
+  return failure.check == "no_answer" || (failure.check == "server_error" && status >= 502 && status <= 504);
+}
+
+void Recurrence::saw_success(std::uint64_t sent_at, std::uint64_t now) {
+  for (auto& [cause, suspicion] : suspicions_) {
+    if (suspicion.recovered == 0 && sent_at > suspicion.last_failed) suspicion.recovered = now;
+  }
+}
+
+bool Recurrence::confirms(const Failure& failure, std::uint64_t sent_at, std::uint64_t now) {
+  Suspicion& suspicion = suspicions_[failure.cause];
+  if (suspicion.total++ == 0 || (suspicion.recovered != 0 && sent_at > suspicion.recovered)) {
+    ++suspicion.separate;
+    suspicion.last_failed = now;
+    suspicion.recovered = 0;
+  }
+  // Silence costs a whole timeout each time, so less of it is asked for; and where one operation alone
+  // is silent, there may be no other to succeed.
+  if (failure.check == "no_answer") return suspicion.separate >= 2 || (suspicion.total >= 3 && suspicions_.size() == 1 && suspicion.last_failed < sent_at);
+  return suspicion.separate >= 3;
+}
+
+}  // namespace unrest

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the names of parameters and fields say about resources.
+namespace unrest {
+
+// "id", "petId", "tag_ids", "uuid".
+bool is_id_name(std::string_view name);
+// "name", "username", "email", "slug": what servers keep unique, and may look an existing resource up by.
+bool is_handle_name(std::string_view name);
+
+// "petId", "pet_name" and "pets" all give "pet"; a bare "id" gives nothing.
+std::string referent_of(std::string_view name);
+// The nouns of the resources that an input may refer to, likeliest first.
+std::vector<std::string> nouns_meant_by(std::string_view name);
+
+// How likely it is, from 0 to 100, that a resource's field holds its value for a path parameter.
+int key_likelihood(std::string_view field, std::string_view parameter, std::string_view noun);
+// From here up, the names alone are evidence enough.
+constexpr int sure_key_likelihood = 85;
+
+}  // namespace unrest
