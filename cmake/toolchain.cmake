@@ -7,10 +7,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 
-# Leaving members out of a designated initialiser is deliberate. The other two warnings fire
-# inside libstdc++ 12 once it is optimised or instrumented.
+# Leaving members out of a designated initialiser is deliberate. Of g++'s other warnings, two fire inside
+# libstdc++ 12 once it is optimised or instrumented, and one takes a unity build's sources for headers.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 
 if(UNREST_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)

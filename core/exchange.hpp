@@ -23,9 +23,11 @@ struct Exchange {
   Request request;  // without credentials
   Response response;
 
+  std::string deleted_entry;  // of the ledger, when this exchange deleted its resource
+
   std::vector<Failure> failures;
   std::vector<Note> notes;
-  std::vector<Step> steps;  // how to reproduce it; only with failures, and with secrets masked
+  std::vector<Step> steps;     // how to reproduce it; only with failures, and with secrets masked
   bool steps_complete = true;  // false when the history of a resource in them was too long to include
 };
 

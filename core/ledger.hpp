@@ -11,8 +11,8 @@ namespace unrest {
 // Something that Unrest created, or set out to. It holds all that deleting it takes, so that cleaning
 // up needs neither the document nor the run. Its requests carry no credentials.
 struct LedgerEntry {
-  std::string id;      // unique across runs
-  std::string parent;  // the entry of our own resource that this one lives under, if any
+  std::string id;           // unique across runs
+  std::string parent;       // the entry of our own resource that this one lives under, if any
   std::uint64_t order = 0;  // rises within a run; later entries are deleted first
   std::string operation;    // the one that creates it
   std::string base_url;

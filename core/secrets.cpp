@@ -19,7 +19,8 @@ void Secrets::add(std::string_view variable, std::string_view value) {
   for (const std::string& text : {std::string(value), in_json, replace_all(in_json, "/", "\\/"), in_url,
                                   replace_all(in_url, "%20", "+")}) {
     if (std::ranges::find(spellings_, text, &Spelling::text) != spellings_.end()) continue;
-    const auto place = std::ranges::find_if(spellings_, [&](const Spelling& s) { return s.text.size() < text.size(); });
+    const auto place =
+        std::ranges::find_if(spellings_, [&](const Spelling& s) { return s.text.size() < text.size(); });
     spellings_.insert(place, {text, "${" + std::string(variable) + "}"});
     add_once(variables_, std::string(variable));
   }
@@ -48,13 +49,15 @@ std::string Secrets::mask(std::string_view text) const {
   std::vector<const Spelling*> present;
   for (const Spelling& spelling : spellings_) {
     if (spelling.text == text) return spelling.reference;
-    if (spelling.text.size() >= shortest_in_text && contains(text, spelling.text)) present.push_back(&spelling);
+    if (spelling.text.size() >= shortest_in_text && contains(text, spelling.text))
+      present.push_back(&spelling);
   }
   if (present.empty()) return std::string(text);
   // One pass, so that a secret is never looked for inside a reference.
   std::string masked;
   while (!text.empty()) {
-    const auto found = std::ranges::find_if(present, [&](const Spelling* s) { return text.starts_with(s->text); });
+    const auto found =
+        std::ranges::find_if(present, [&](const Spelling* s) { return text.starts_with(s->text); });
     masked += found == present.end() ? text.substr(0, 1) : (*found)->reference;
     text.remove_prefix(found == present.end() ? 1 : (*found)->text.size());
   }
@@ -73,8 +76,9 @@ bool looks_secret(std::string_view name) {
   const bool by_word = std::ranges::any_of(words, [](const std::string& word) {
     return is_one_of(word, {"auth", "key", "pass", "pwd", "pat", "jwt", "sid", "sig", "otp", "dsn"});
   });
-  return by_word || contains_any(plain_name(name), {"authoriz", "authentic", "apikey", "token", "secret", "passw",
-                                                    "cookie", "session", "signature", "credential", "bearer"});
+  return by_word ||
+         contains_any(plain_name(name), {"authoriz", "authentic", "apikey", "token", "secret", "passw",
+                                         "cookie", "session", "signature", "credential", "bearer"});
 }
 
 std::string variable_name(std::string_view name) {

@@ -14,7 +14,7 @@ struct TimeUnit {
   Duration length;
 };
 
-constexpr TimeUnit time_units[] = {{"ms", 1ms}, {"s", 1s}, {"sec", 1s}, {"m", 1min},
+constexpr TimeUnit time_units[] = {{"ms", 1ms},   {"s", 1s}, {"sec", 1s}, {"m", 1min},
                                    {"min", 1min}, {"h", 1h}, {"d", 24h}};
 constexpr Duration longest_duration = 24h * 3650;
 

@@ -27,7 +27,8 @@ void Headers::remove(std::string_view name) {
 
 bool is_http_token(std::string_view text) {
   constexpr std::string_view marks = "!#$%&'*+-.^_`|~";
-  return !text.empty() && std::ranges::all_of(text, [&](char c) { return is_alphanumeric(c) || has(marks, c); });
+  return !text.empty() &&
+         std::ranges::all_of(text, [&](char c) { return is_alphanumeric(c) || has(marks, c); });
 }
 
 bool is_header_value(std::string_view text) {

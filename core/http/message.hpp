@@ -69,6 +69,10 @@ struct Response {
   std::string detail;  // of the trouble
   Duration elapsed{};
 
+  // False when the request never left, or we broke it off ourselves.
+  bool was_sent() const {
+    return trouble != Trouble::unsendable && trouble != Trouble::unreachable && trouble != Trouble::cancelled;
+  }
   bool succeeded() const { return status / 100 == 2; }
   bool refused() const { return status / 100 == 4; }
   bool absent() const { return status == 404 || status == 410; }

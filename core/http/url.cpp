@@ -52,7 +52,8 @@ std::uint16_t default_port(std::string_view scheme) {
 }  // namespace
 
 std::string Url::authority() const {
-  return (has(host, ':') ? "[" + host + "]" : host) + (port == default_port(scheme) ? "" : ":" + std::to_string(port));
+  return (has(host, ':') ? "[" + host + "]" : host) +
+         (port == default_port(scheme) ? "" : ":" + std::to_string(port));
 }
 
 bool Url::is_loopback() const {
@@ -61,7 +62,8 @@ bool Url::is_loopback() const {
 }
 
 bool is_http_url(std::string_view text) {
-  return equal_ignoring_case(text.substr(0, 7), "http://") || equal_ignoring_case(text.substr(0, 8), "https://");
+  return equal_ignoring_case(text.substr(0, 7), "http://") ||
+         equal_ignoring_case(text.substr(0, 8), "https://");
 }
 
 Result<Url> parse_url(std::string_view text) {

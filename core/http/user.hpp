@@ -12,7 +12,7 @@ namespace unrest {
 // A call to the API that answers with a token, or with cookies.
 struct LoginCall {
   std::string method = "POST";
-  std::string url;  // absolute, or a path that is appended to the base URL
+  std::string url;           // absolute, or a path that is appended to the base URL
   bool from_origin = false;  // the path starts at the origin instead
   Headers headers;
   std::optional<std::string> body;

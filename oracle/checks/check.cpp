@@ -10,26 +10,36 @@ namespace unrest {
 namespace {
 
 constexpr Check check_table[] = {
-    {"server_error", "not_a_server_error", "a 5xx; 502 to 504 only if they recur while other requests succeed", check_server_error},
+    {"server_error", "not_a_server_error",
+     "a 5xx; 502 to 504 only if they recur while other requests succeed", check_server_error},
     {"no_answer", "", "a request that times out or is cut off, more than once", check_no_answer},
     {"stack_trace", "", "an error's body shows a stack trace", check_stack_trace},
-    {"slow_answer", "max_response_time", "an answer takes longer than --max-response-time", check_slow_answer},
-    {"undocumented_status", "status_code_conformance", "a status that the document does not list", check_status},
-    {"content_type", "content_type_conformance", "a body of a media type that the document does not list", check_content_type},
-    {"response_headers", "response_headers_conformance", "a required header is missing, or one breaks its schema", check_headers},
+    {"slow_answer", "max_response_time", "an answer takes longer than --max-response-time",
+     check_slow_answer},
+    {"undocumented_status", "status_code_conformance", "a status that the document does not list",
+     check_status},
+    {"content_type", "content_type_conformance", "a body of a media type that the document does not list",
+     check_content_type},
+    {"response_headers", "response_headers_conformance",
+     "a required header is missing, or one breaks its schema", check_headers},
     {"unparsable_body", "", "a body is not the JSON or XML that it claims to be", check_syntax},
     {"response_schema", "response_schema_conformance", "a body breaks its schema", check_schema},
     {"write_only_exposed", "", "an answer shows a write-only field", check_write_only},
-    {"invalid_accepted", "negative_data_rejection", "a request that breaks the document gets a 2xx", check_invalid_accepted},
-    {"valid_refused", "positive_data_acceptance", "an ordinary valid request gets a 400, 415 or 422", check_valid_refused},
-    {"undeclared_method", "unsupported_method", "a method that the document does not list gets a 2xx", nullptr},
+    {"invalid_accepted", "negative_data_rejection", "a request that breaks the document gets a 2xx",
+     check_invalid_accepted},
+    {"valid_refused", "positive_data_acceptance", "an ordinary valid request gets a 400, 415 or 422",
+     check_valid_refused},
+    {"undeclared_method", "unsupported_method", "a method that the document does not list gets a 2xx",
+     nullptr},
     {"created_not_found", "ensure_resource_availability", "what was just created answers 404", nullptr},
     {"readable_after_delete", "use_after_free", "what was deleted is still served, unchanged", nullptr},
     {"update_not_visible", "", "an accepted change does not show when the resource is read", nullptr},
     {"refused_write_changed", "", "a refused change shows when the resource is read", nullptr},
     {"put_not_idempotent", "", "repeating a PUT changes the resource again", nullptr},
-    {"auth_not_enforced", "ignored_auth", "an operation that needs credentials works without them, or with wrong ones", nullptr},
-    {"object_access", "object_level_authorization", "one user reads another's object through a `private` operation", nullptr},
+    {"auth_not_enforced", "ignored_auth",
+     "an operation that needs credentials works without them, or with wrong ones", nullptr},
+    {"object_access", "object_level_authorization",
+     "one user reads another's object through a `private` operation", nullptr},
 };
 
 Result<std::vector<const Check*>> checks_named(const std::vector<std::string>& names) {
@@ -40,7 +50,8 @@ Result<std::vector<const Check*>> checks_named(const std::vector<std::string>& n
     if (has(names, check.name) || has(names, check.alias) || has(names, "all")) found.push_back(&check);
   }
   for (const std::string& name : names) {
-    if (name.empty() || (!has(known, name) && std::ranges::find(check_table, name, &Check::alias) == std::end(check_table))) {
+    if (name.empty() ||
+        (!has(known, name) && std::ranges::find(check_table, name, &Check::alias) == std::end(check_table))) {
       return Problem{"", "there is no check named \"" + name + "\"", suggest_name(name, known)};
     }
   }
@@ -58,12 +69,14 @@ std::span<const Check> all_checks() {
   return check_table;
 }
 
-Result<CheckSet> CheckSet::select(const std::vector<std::string>& chosen, const std::vector<std::string>& excluded) {
+Result<CheckSet> CheckSet::select(const std::vector<std::string>& chosen,
+                                  const std::vector<std::string>& excluded) {
   const auto wanted = checks_named(chosen.empty() ? std::vector<std::string>{"all"} : chosen);
   const auto unwanted = checks_named(excluded);
   if (!wanted || !unwanted) return (wanted ? unwanted : wanted).problem();
   CheckSet set;
-  std::ranges::copy_if(*wanted, std::back_inserter(set.checks_), [&](const Check* check) { return !has(*unwanted, check); });
+  std::ranges::copy_if(*wanted, std::back_inserter(set.checks_),
+                       [&](const Check* check) { return !has(*unwanted, check); });
   return set;
 }
 

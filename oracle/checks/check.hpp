@@ -31,11 +31,13 @@ struct Findings {
 // Takes what one check finds, and fills in what it need not repeat.
 class Finder {
  public:
-  Finder(std::string_view check, const Observation& seen, Findings& findings) : check_(check), seen_(seen), findings_(findings) {}
+  Finder(std::string_view check, const Observation& seen, Findings& findings)
+      : check_(check), seen_(seen), findings_(findings) {}
 
   // Failures with one cause are one fault, so a cause that names no operation gathers several.
   void fail(Severity severity, std::string cause, std::string message) const {
-    findings_.failures.push_back({std::string(check_), severity, std::move(cause), std::move(message), {seen_.operation.name}});
+    findings_.failures.push_back(
+        {std::string(check_), severity, std::move(cause), std::move(message), {seen_.operation.name}});
   }
   void note(std::string kind, std::string message) const {
     findings_.notes.push_back({std::move(kind), seen_.operation.name, std::move(message)});
@@ -60,7 +62,8 @@ std::span<const Check> all_checks();
 class CheckSet {
  public:
   // An empty `chosen` means all of them.
-  static Result<CheckSet> select(const std::vector<std::string>& chosen, const std::vector<std::string>& excluded);
+  static Result<CheckSet> select(const std::vector<std::string>& chosen,
+                                 const std::vector<std::string>& excluded);
 
   bool includes(std::string_view name) const;
   Findings judge(const Observation& seen) const;

@@ -29,20 +29,26 @@ const ResponseSpec* promised_response(const Observation& seen) {
 const std::vector<Content>* promised_contents(const Observation& seen) {
   const int status = seen.response.status;
   const ResponseSpec* promised = promised_response(seen);
-  const bool bodiless = seen.request.method == "HEAD" || status == 204 || status == 205 || status / 100 == 3 || status < 200;
+  const bool bodiless =
+      seen.request.method == "HEAD" || status == 204 || status == 205 || status / 100 == 3 || status < 200;
   return promised == nullptr || promised->contents.empty() || bodiless ? nullptr : &promised->contents;
 }
 
 // `default` stands for errors in some documents and for successes in others.
 bool is_loosely_promised(const Observation& seen) {
   return seen.operation.response_for(seen.response.status)->status == "default" &&
-         seen.response.succeeded() == std::ranges::any_of(seen.operation.responses, [](const ResponseSpec& r) { return r.status.starts_with('2'); });
+         seen.response.succeeded() ==
+             std::ranges::any_of(seen.operation.responses,
+                                 [](const ResponseSpec& r) { return r.status.starts_with('2'); });
 }
 
 std::optional<Validation> validate_body(const Observation& seen) {
   const auto* contents = promised_contents(seen);
-  const Content* content = contents != nullptr ? content_for(*contents, seen.response.headers.get("Content-Type")) : nullptr;
-  if (content == nullptr || !seen.body.value || Shape::of(content->schema).is_binary() || is_loosely_promised(seen)) return std::nullopt;
+  const Content* content =
+      contents != nullptr ? content_for(*contents, seen.response.headers.get("Content-Type")) : nullptr;
+  if (content == nullptr || !seen.body.value || Shape::of(content->schema).is_binary() ||
+      is_loosely_promised(seen))
+    return std::nullopt;
   return validate(*content->schema, *seen.body.value, Role::response);
 }
 
@@ -56,33 +62,44 @@ bool is_standard_refusal(int status) {
 void check_status(const Observation& seen, const Finder& finder) {
   const Operation& operation = seen.operation;
   const int status = seen.response.status;
-  if (!is_operations_answer(seen) || operation.responses.empty() || !operation.responses_complete || operation.response_for(status) != nullptr) return;
+  if (!is_operations_answer(seen) || operation.responses.empty() || !operation.responses_complete ||
+      operation.response_for(status) != nullptr)
+    return;
   std::vector<std::string> listed;
   listed.reserve(operation.responses.size());
   for (const ResponseSpec& response : operation.responses) listed.push_back(response.status);
-  const std::string message = fmt::format("answered {}, and the document lists only {}", status, join(listed, ", "));
+  const std::string message =
+      fmt::format("answered {}, and the document lists only {}", status, join(listed, ", "));
 
   // A document need not list what our own wrong request, made-up id or credentials provoked, and a
   // refusal of a valid request has a check of its own.
   const bool provoked = seen.verdict.validity != Validity::valid || seen.guessed;
-  if (has(std::array{304, 400, 401, 403, 412, 416, 422}, status) || (provoked && (is_standard_refusal(status) || status / 100 == 3))) {
+  if (has(std::array{304, 400, 401, 403, 412, 416, 422}, status) ||
+      (provoked && (is_standard_refusal(status) || status / 100 == 3))) {
     return finder.note("undocumented_status", message);
   }
-  finder.fail(is_standard_refusal(status) ? Severity::warning : Severity::error, fmt::format("{} {}", operation.name, status), message);
+  finder.fail(is_standard_refusal(status) ? Severity::warning : Severity::error,
+              fmt::format("{} {}", operation.name, status), message);
 }
 
 void check_content_type(const Observation& seen, const Finder& finder) {
   const auto* contents = promised_contents(seen);
   const std::string type = media_essence(seen.response.headers.get("Content-Type"));
-  if (contents == nullptr || seen.response.body.empty() || is_loosely_promised(seen) || content_for(*contents, type) != nullptr) return;
+  if (contents == nullptr || seen.response.body.empty() || is_loosely_promised(seen) ||
+      content_for(*contents, type) != nullptr)
+    return;
   std::vector<std::string> listed;
   for (const Content& content : *contents) add_once(listed, media_essence(content.media_type));
   // A file is of whatever type it is, and JSON under another name still reads as JSON.
   const bool harmless = std::ranges::any_of(*contents, [&](const Content& content) {
-    return Shape::of(content.schema).is_binary() || (syntax_of(type) == Syntax::json && syntax_of(content.media_type) == Syntax::json);
+    return Shape::of(content.schema).is_binary() ||
+           (syntax_of(type) == Syntax::json && syntax_of(content.media_type) == Syntax::json);
   });
-  const std::string found = fmt::format("{}, and the document lists only {}", type.empty() ? "has no Content-Type" : "is " + type, join(listed, ", "));
-  finder.fail(harmless ? Severity::warning : Severity::error, fmt::format("{} {}", seen.response.status / 100, found),
+  const std::string found =
+      fmt::format("{}, and the document lists only {}", type.empty() ? "has no Content-Type" : "is " + type,
+                  join(listed, ", "));
+  finder.fail(harmless ? Severity::warning : Severity::error,
+              fmt::format("{} {}", seen.response.status / 100, found),
               fmt::format("the body of a {} {}", seen.response.status, found));
 }
 
@@ -95,15 +112,19 @@ void check_headers(const Observation& seen, const Finder& finder) {
     if (text == nullptr) {
       // The client removes these two when it decompresses.
       if (!header.required || is_one_of(lower(header.name), {"content-encoding", "content-length"})) continue;
-      finder.fail(Severity::error, cause, fmt::format("a {} lacks the required header {}", seen.response.status, header.name));
+      finder.fail(Severity::error, cause,
+                  fmt::format("a {} lacks the required header {}", seen.response.status, header.name));
       continue;
     }
     const Shape shape = Shape::of(header.schema);
     const Decoded decoded = decode_text({header.name, header.serialization, Escaping::none}, shape, *text);
     // Documents call HTTP's own dates "date-time", and relative references "uri".
-    const Validation validation = decoded.value && decoded.doubt.empty() ? validate(*header.schema, *decoded.value, Role::request) : Validation{};
+    const Validation validation = decoded.value && decoded.doubt.empty()
+                                      ? validate(*header.schema, *decoded.value, Role::request)
+                                      : Validation{};
     if (validation.fit == Fit::no) {
-      finder.fail(Severity::error, cause + " value", "header " + header.name + " " + validation.mismatches.front().message);
+      finder.fail(Severity::error, cause + " value",
+                  "header " + header.name + " " + validation.mismatches.front().message);
     }
   }
 }
@@ -115,21 +136,30 @@ void check_syntax(const Observation& seen, const Finder& finder) {
   std::string error;
   if (response.body.empty()) {
     const auto promises_json = [](const Content& content) {
-      return syntax_of(content.media_type) == Syntax::json && (Shape::of(content.schema).likely_types() & type::scalar) == 0;
+      return syntax_of(content.media_type) == Syntax::json &&
+             (Shape::of(content.schema).likely_types() & type::scalar) == 0;
     };
-    if (contents != nullptr && response.succeeded() && !is_loosely_promised(seen) && std::ranges::all_of(*contents, promises_json)) error = "is empty, and the document promises JSON";
+    if (contents != nullptr && response.succeeded() && !is_loosely_promised(seen) &&
+        std::ranges::all_of(*contents, promises_json))
+      error = "is empty, and the document promises JSON";
   } else if (!is_operations_answer(seen) || response.status == 206) {
     return;
   } else if (syntax == Syntax::json && !seen.body.value && !seen.body.beyond_limits) {
-    const bool other_charset = !is_utf8(response.body) && !is_one_of(lower(header_parameter(response.headers.get("Content-Type"), "charset")), {"", "utf-8", "utf8"});
+    const bool other_charset =
+        !is_utf8(response.body) &&
+        !is_one_of(lower(header_parameter(response.headers.get("Content-Type"), "charset")),
+                   {"", "utf-8", "utf8"});
     if (!other_charset) error = "is not JSON: " + seen.body.error;
   } else if (syntax == Syntax::xml && !xml_error(response.body).empty()) {
     error = "is not XML: " + xml_error(response.body);
   }
   // A download is the user's own bytes, whatever type it is served as.
-  const bool download = contents != nullptr && std::ranges::any_of(*contents, [](const Content& content) { return Shape::of(content.schema).is_binary(); });
+  const bool download = contents != nullptr && std::ranges::any_of(*contents, [](const Content& content) {
+                          return Shape::of(content.schema).is_binary();
+                        });
   if (error.empty() || download) return;
-  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, response.status), fmt::format("the body of a {} {}", response.status, error));
+  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, response.status),
+              fmt::format("the body of a {} {}", response.status, error));
 }
 
 void check_schema(const Observation& seen, const Finder& finder) {
@@ -139,12 +169,16 @@ void check_schema(const Observation& seen, const Finder& finder) {
   for (const Mismatch& mismatch : validation->mismatches) {
     const bool about_name = is_one_of(mismatch.keyword, {"required", "dependentRequired"});
     // A named schema at the top is wrong for this operation, not in itself.
-    const std::string place = mismatch.pointer.empty() && seen.response.succeeded() ? seen.operation.name : mismatch.schema->location;
-    const std::string cause = place + " " + mismatch.keyword + (about_name ? " " + pointer_steps(mismatch.pointer).back() : "");
+    const std::string place = mismatch.pointer.empty() && seen.response.succeeded()
+                                  ? seen.operation.name
+                                  : mismatch.schema->location;
+    const std::string cause =
+        place + " " + mismatch.keyword + (about_name ? " " + pointer_steps(mismatch.pointer).back() : "");
     if (has(causes, cause)) continue;
     causes.push_back(cause);
     // OpenAPI 2.0 has no way to allow null.
-    const bool unsayable = mismatch.found == type::null && !about_name && mismatch.schema->scope != nullptr && mismatch.schema->scope->dialect == Dialect::swagger2;
+    const bool unsayable = mismatch.found == type::null && !about_name && mismatch.schema->scope != nullptr &&
+                           mismatch.schema->scope->dialect == Dialect::swagger2;
     finder.fail(unsayable ? Severity::warning : Severity::error, cause + (unsayable ? " null" : ""),
                 fmt::format("in a {}, {}", seen.response.status, mismatch.sentence("the body")));
   }
@@ -155,9 +189,11 @@ void check_write_only(const Observation& seen, const Finder& finder) {
   if (!validation) return;
   for (const Mismatch& doubt : validation->doubts) {
     const Json* value = find_at(*seen.body.value, doubt.pointer);
-    const bool blanked = value != nullptr && value->is_string() && string_of(*value).find_first_not_of('*') == std::string::npos;
+    const bool blanked = value != nullptr && value->is_string() &&
+                         string_of(*value).find_first_not_of('*') == std::string::npos;
     if (doubt.keyword != "writeOnly" || blanked) continue;
-    return finder.fail(Severity::error, doubt.schema->location, "the answer shows " + doubt.pointer + ", which is write-only");
+    return finder.fail(Severity::error, doubt.schema->location,
+                       "the answer shows " + doubt.pointer + ", which is write-only");
   }
 }
 

@@ -11,7 +11,8 @@ constexpr std::size_t longest_error_read = 8192;
 std::string message_in(const Json& error) {
   if (error.is_string()) return string_of(error);
   if (error.is_array()) return error.empty() ? "" : message_in(error[0]);
-  for (const std::string_view name : {"detail", "message", "msg", "error_description", "errors", "error", "reason", "title"}) {
+  for (const std::string_view name :
+       {"detail", "message", "msg", "error_description", "errors", "error", "reason", "title"}) {
     if (std::string message = message_in(member(error, name)); !message.empty()) return message;
   }
   return "";
@@ -28,7 +29,8 @@ std::string error_text(const Response& response) {
   const std::string_view body = trim(std::string_view(response.body).substr(0, longest_error_read));
   const auto json = parse_json(body).value;
   std::string text(body);
-  if (json && (json->is_object() || json->is_string()) && !message_in(*json).empty()) text = message_in(*json);
+  if (json && (json->is_object() || json->is_string()) && !message_in(*json).empty())
+    text = message_in(*json);
   if (contains(lower(body.substr(0, 200)), "<html")) text = message_in_page(body);
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
   return std::string(trim(text));

@@ -25,14 +25,21 @@ struct TraceMark {
 };
 
 constexpr TraceMark trace_marks[] = {
-    {"Python", "\", line ", "Traceback (most recent call last)"}, {"Java", ".java:", "at "}, {"Kotlin", ".kt:", "at "},
-    {".NET", ".cs:line ", " at "}, {"Go", ".go:", "goroutine "}, {"JavaScript", ".js:", "    at "},
-    {"TypeScript", ".ts:", "    at "}, {"PHP", ".php(", "#0 "}, {"Ruby", ".rb:", ":in "},
+    {"Python", "\", line ", "Traceback (most recent call last)"},
+    {"Java", ".java:", "at "},
+    {"Kotlin", ".kt:", "at "},
+    {".NET", ".cs:line ", " at "},
+    {"Go", ".go:", "goroutine "},
+    {"JavaScript", ".js:", "    at "},
+    {"TypeScript", ".ts:", "    at "},
+    {"PHP", ".php(", "#0 "},
+    {"Ruby", ".rb:", ":in "},
 };
 
 bool shows_trace(std::string_view text, const TraceMark& mark) {
   if (!contains(text, mark.context)) return false;
-  for (std::string_view rest = cut(text, mark.frame).second; !rest.empty(); rest = cut(rest, mark.frame).second) {
+  for (std::string_view rest = cut(text, mark.frame).second; !rest.empty();
+       rest = cut(rest, mark.frame).second) {
     if (is_digit(rest.front())) return true;
   }
   return false;
@@ -43,13 +50,16 @@ bool shows_trace(std::string_view text, const TraceMark& mark) {
 void check_server_error(const Observation& seen, const Finder& finder) {
   const int status = seen.response.status;
   if (status < 500 || (status >= 502 && status <= 504 && is_oversized(seen.request))) return;
-  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, status), fmt::format("answered {}{}", status, quoted_error(seen.response)));
+  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, status),
+              fmt::format("answered {}{}", status, quoted_error(seen.response)));
 }
 
 void check_no_answer(const Observation& seen, const Finder& finder) {
   const Trouble trouble = seen.response.trouble;
-  if (trouble == Trouble::too_large) finder.note("answer_too_large", "an answer was past Unrest's size limit, and was not judged");
-  const bool silent = trouble == Trouble::timeout || trouble == Trouble::closed || trouble == Trouble::malformed;
+  if (trouble == Trouble::too_large)
+    finder.note("answer_too_large", "an answer was past Unrest's size limit, and was not judged");
+  const bool silent =
+      trouble == Trouble::timeout || trouble == Trouble::closed || trouble == Trouble::malformed;
   if (!silent || is_oversized(seen.request)) return;
   finder.fail(Severity::error, seen.operation.name + (trouble == Trouble::timeout ? " timeout" : " cut off"),
               "gave no complete answer: " + seen.response.detail);
@@ -59,15 +69,18 @@ void check_stack_trace(const Observation& seen, const Finder& finder) {
   // A successful answer may well hold a trace as its data.
   if (seen.response.status < 400) return;
   const std::string text = replace_all(seen.response.body, "\\\"", "\"");
-  const auto* mark = std::ranges::find_if(trace_marks, [&](const TraceMark& candidate) { return shows_trace(text, candidate); });
+  const auto* mark = std::ranges::find_if(
+      trace_marks, [&](const TraceMark& candidate) { return shows_trace(text, candidate); });
   if (mark == std::end(trace_marks)) return;
-  finder.fail(Severity::error, std::string(mark->language), fmt::format("the body of a {} shows a {} stack trace", seen.response.status, mark->language));
+  finder.fail(Severity::error, std::string(mark->language),
+              fmt::format("the body of a {} shows a {} stack trace", seen.response.status, mark->language));
 }
 
 void check_slow_answer(const Observation& seen, const Finder& finder) {
   if (!seen.time_limit || seen.response.status == 0 || seen.response.elapsed <= *seen.time_limit) return;
   finder.fail(Severity::error, seen.operation.name,
-              fmt::format("took {}, and the limit is {}", describe_duration(seen.response.elapsed), describe_duration(*seen.time_limit)));
+              fmt::format("took {}, and the limit is {}", describe_duration(seen.response.elapsed),
+                          describe_duration(*seen.time_limit)));
 }
 
 }  // namespace unrest

@@ -10,19 +10,26 @@ void check_invalid_accepted(const Observation& seen, const Finder& finder) {
   const Verdict& verdict = seen.verdict;
   // A 202 promises only to look at the request later.
   const bool accepted = seen.response.succeeded() && seen.response.status != 202;
-  if (verdict.validity != Validity::invalid || !accepted || (verdict.may_miss && !verdict.pointer.starts_with("/path"))) return;
+  if (verdict.validity != Validity::invalid || !accepted ||
+      (verdict.may_miss && !verdict.pointer.starts_with("/path")))
+    return;
   if (verdict.tolerable || verdict.may_miss) {
-    finder.note("lenient_input", "accepts " + describe_input(verdict.pointer) + " in a form that the document does not allow");
+    finder.note("lenient_input",
+                "accepts " + describe_input(verdict.pointer) + " in a form that the document does not allow");
     return;
   }
-  finder.fail(Severity::error, verdict.rule, fmt::format("answered {} although {}", seen.response.status, verdict.reason));
+  finder.fail(Severity::error, verdict.rule,
+              fmt::format("answered {} although {}", seen.response.status, verdict.reason));
 }
 
 void check_valid_refused(const Observation& seen, const Finder& finder) {
   const int status = seen.response.status;
   const bool blames_request = status == 400 || status == 415 || status == 422;
-  if (!blames_request || seen.verdict.validity != Validity::valid || seen.verdict.exotic || seen.guessed) return;
-  finder.fail(Severity::warning, seen.operation.name, fmt::format("answered {} to a request that the document allows{}", status, quoted_error(seen.response)));
+  if (!blames_request || seen.verdict.validity != Validity::valid || seen.verdict.exotic || seen.guessed)
+    return;
+  finder.fail(Severity::warning, seen.operation.name,
+              fmt::format("answered {} to a request that the document allows{}", status,
+                          quoted_error(seen.response)));
 }
 
 }  // namespace unrest

@@ -20,7 +20,10 @@ std::string printf_format(std::string_view bytes) {
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);
     const bool plain = byte >= ' ' && byte < 0x7f && c != '\\' && c != '%' && (c != '-' || !format.empty());
-    format += plain ? std::string(1, c) : c == '\n' ? "\\n" : c == '\r' ? "\\r" : fmt::format("\\{:03o}", byte);
+    format += plain       ? std::string(1, c)
+              : c == '\n' ? "\\n"
+              : c == '\r' ? "\\r"
+                          : fmt::format("\\{:03o}", byte);
   }
   return format;
 }
@@ -31,12 +34,15 @@ class CurlWriter {
 
   std::string command(const Step& step, bool last) {
     const bool by_header = !step.captures.empty() && step.captures.front().pointer.empty();
-    std::string line = curl(step.request, last || by_header ? "-si" : step.captures.empty() ? "-so /dev/null" : "-s");
+    std::string line = curl(step.request, last || by_header       ? "-si"
+                                          : step.captures.empty() ? "-so /dev/null"
+                                                                  : "-s");
     if (last || step.captures.empty()) return line;
     const bool several = step.captures.size() > 1;
     std::string assignments = several ? "ANSWER=$(" + line + ")" : "";
     for (const Capture& capture : step.captures) {
-      assignments += fmt::format("{}{}=$({} | {})", several ? "; " : "", capture.variable, several ? "printf %s \"$ANSWER\"" : line, extractor(capture));
+      assignments += fmt::format("{}{}=$({} | {})", several ? "; " : "", capture.variable,
+                                 several ? "printf %s \"$ANSWER\"" : line, extractor(capture));
       options_.variables.push_back(capture.variable);
     }
     return assignments;
@@ -47,7 +53,8 @@ class CurlWriter {
     if (capture.pointer.empty()) return R"(tr -d '\r' | sed -n 's|^[Ll]ocation:.*/\([^/][^/]*\)/*$|\1|p')";
     std::string filter;
     for (const std::string& step : pointer_steps(capture.pointer == "/" ? "" : capture.pointer)) {
-      const bool word = !step.empty() && !is_digit(step[0]) && std::ranges::all_of(step, [](char c) { return is_alphanumeric(c) || c == '_'; });
+      const bool word = !step.empty() && !is_digit(step[0]) &&
+                        std::ranges::all_of(step, [](char c) { return is_alphanumeric(c) || c == '_'; });
       filter += word ? "." + step : "[" + (parse_integer(step) ? step : printable(json_text(step))) + "]";
     }
     return "jq -r " + single_quoted(filter.starts_with('.') ? filter : "." + filter);
@@ -85,14 +92,16 @@ class CurlWriter {
     if (printable(text) != text) return "\"$(" + printf_command(text) + ")\"";
     const std::vector<std::string> pieces = split_at_variables(text);
     if (pieces.size() == 1) return single_quoted(text);
-    const bool tame = std::ranges::none_of(pieces, [](const std::string& piece) { return piece.find_first_of("\"$`\\!") != std::string::npos; });
+    const bool tame = std::ranges::none_of(
+        pieces, [](const std::string& piece) { return piece.find_first_of("\"$`\\!") != std::string::npos; });
     std::string quoted;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       if (i % 2 == 0) {
         quoted += tame || pieces[i].empty() ? pieces[i] : single_quoted(pieces[i]);
       } else {
         const std::string& next = pieces[i + 1];
-        const bool runs_on = tame && !next.empty() && (is_alphanumeric(next[0]) || has(std::string_view("_[:"), next[0]));
+        const bool runs_on =
+            tame && !next.empty() && (is_alphanumeric(next[0]) || has(std::string_view("_[:"), next[0]));
         quoted += runs_on ? "${" + pieces[i] + "}" : tame ? "$" + pieces[i] : "\"$" + pieces[i] + "\"";
       }
     }
@@ -105,15 +114,18 @@ class CurlWriter {
     if (request.method == "HEAD") {
       line += " --head";
     } else if (request.method != "GET" || request.body) {
-      line += " -X " + (std::ranges::all_of(request.method, is_upper) ? request.method : single_quoted(request.method));
+      line += " -X " + (std::ranges::all_of(request.method, is_upper) ? request.method
+                                                                      : single_quoted(request.method));
     }
     if (contains_any(request.url, {"[", "]"})) line += " --globoff";
     if (contains_any(request.url, {"/.", "/%2E"})) line += " --path-as-is";
     line += " " + word(request.url);
     for (const auto& [name, value] : request.headers) {
-      if (name != "Accept" || value != "*/*") line += " -H " + word(value.empty() ? name + ";" : name + ": " + value);
+      if (name != "Accept" || value != "*/*")
+        line += " -H " + word(value.empty() ? name + ";" : name + ": " + value);
     }
-    if (!request.body) return line + (is_one_of(request.method, {"POST", "PUT", "PATCH"}) ? " -H 'Content-Length: 0'" : "");
+    if (!request.body)
+      return line + (is_one_of(request.method, {"POST", "PUT", "PATCH"}) ? " -H 'Content-Length: 0'" : "");
     if (request.headers.find("Content-Type") == nullptr) line += " -H 'Content-Type:'";
     const std::string& body = *request.body;
     if (printable(body) == body && body.size() < longest_argument) return line + " --data-raw " + word(body);

@@ -34,7 +34,12 @@ void FaultBook::record(const Exchange& exchange) {
     Entry& entry = entries_[id];
     Fault& fault = entry.fault;
     const bool first = fault.count++ == 0;
-    if (first) fault = {.id = id, .check = failure.check, .severity = failure.severity, .count = 1, .first_seen = exchange.time};
+    if (first)
+      fault = {.id = id,
+               .check = failure.check,
+               .severity = failure.severity,
+               .count = 1,
+               .first_seen = exchange.time};
     fault.last_seen = exchange.time;
     for (const std::string& operation : failure.operations) add_once(fault.operations, operation);
 
@@ -47,12 +52,14 @@ void FaultBook::record(const Exchange& exchange) {
     fault.status = exchange.response.status;
     fault.answer = shorten(exchange.response.body, longest_kept_answer);
     // The operations that the evidence shows come first.
-    std::ranges::stable_partition(fault.operations, [&](const std::string& name) { return has(failure.operations, name); });
+    std::ranges::stable_partition(fault.operations,
+                                  [&](const std::string& name) { return has(failure.operations, name); });
   }
 }
 
 std::size_t FaultBook::count(Severity severity) const {
-  return static_cast<std::size_t>(std::ranges::count_if(entries_, [&](const auto& entry) { return entry.second.fault.severity == severity; }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      entries_, [&](const auto& entry) { return entry.second.fault.severity == severity; }));
 }
 
 std::vector<Fault> FaultBook::faults() const {

@@ -21,7 +21,9 @@ bool Recurrence::confirms(const Failure& failure, std::uint64_t sent_at, std::ui
   }
   // Silence costs a whole timeout each time, so less of it is asked for; and where one operation alone
   // is silent, there may be no other to succeed.
-  if (failure.check == "no_answer") return suspicion.separate >= 2 || (suspicion.total >= 3 && suspicions_.size() == 1 && suspicion.last_failed < sent_at);
+  if (failure.check == "no_answer")
+    return suspicion.separate >= 2 ||
+           (suspicion.total >= 3 && suspicions_.size() == 1 && suspicion.last_failed < sent_at);
   return suspicion.separate >= 3;
 }
 

@@ -12,8 +12,8 @@ namespace unrest {
 namespace {
 
 const std::vector<std::string>& method_keys() {
-  static const std::vector<std::string> keys = {"get",   "head",   "options", "query", "post",
-                                                "put",   "patch",  "delete",  "trace"};
+  static const std::vector<std::string> keys = {"get", "head",  "options", "query", "post",
+                                                "put", "patch", "delete",  "trace"};
   return keys;
 }
 
@@ -28,7 +28,10 @@ SecurityScheme read_security_scheme(const Node& node) {
   const std::string scheme = lower(node["scheme"].text());
   if (type == "apikey") {
     const std::string in = lower(node["in"].text());
-    return {Kind::api_key, in == "query" ? Location::query : in == "cookie" ? Location::cookie : Location::header,
+    return {Kind::api_key,
+            in == "query"    ? Location::query
+            : in == "cookie" ? Location::cookie
+                             : Location::header,
             node["name"].text()};
   }
   if (type == "basic" || scheme == "basic") return {Kind::basic};
@@ -43,7 +46,8 @@ Api::Api(OpenApiSource document, Fetch fetch)
       graph_(library_, document_dialect(library_.root(), version_)) {
   const Node root = library_.root();
   servers_ = version_ == 20 ? read_swagger_servers(root) : read_servers(root);
-  for (const auto& [name, node] : (version_ == 20 ? root["securityDefinitions"] : root["components"]["securitySchemes"]).members()) {
+  for (const auto& [name, node] :
+       (version_ == 20 ? root["securityDefinitions"] : root["components"]["securitySchemes"]).members()) {
     if (const auto scheme = library_.follow(node)) schemes_.emplace(name, read_security_scheme(*scheme));
   }
   const auto paths = library_.follow(root["paths"]);
@@ -51,7 +55,8 @@ Api::Api(OpenApiSource document, Fetch fetch)
     library_.report(paths.problem());
     return;
   }
-  if (*paths && !paths->value->is_object()) library_.report(*paths, "paths must map each path to its operations");
+  if (*paths && !paths->value->is_object())
+    library_.report(*paths, "paths must map each path to its operations");
   for (const auto& [path, item] : paths->members()) {
     if (!path.starts_with("x-")) list_path(path.starts_with('/') ? path : "/" + path, item);
   }
@@ -73,7 +78,8 @@ void Api::list_path(const std::string& path, const Node& declared) {
       if (has(method_keys(), lower(key))) {
         list_operation(upper(key), path, item, node);
       } else if (node["responses"] && !key.starts_with("x-")) {
-        library_.report(node, "\"" + key + "\" is not a method, so this operation is left out", suggest_name(key, method_keys()));
+        library_.report(node, "\"" + key + "\" is not a method, so this operation is left out",
+                        suggest_name(key, method_keys()));
       }
     }
     for (const auto& [method, node] : item["additionalOperations"].members()) {
@@ -82,11 +88,16 @@ void Api::list_path(const std::string& path, const Node& declared) {
   }
 }
 
-void Api::list_operation(const std::string& method, const std::string& path, const Node& item, const Node& node) {
+void Api::list_operation(const std::string& method, const std::string& path, const Node& item,
+                         const Node& node) {
   const auto referred = library_.follow(node);
   const Node& operation = referred ? *referred : node;
-  Heading heading{.index = headings_.size(), .name = method + " " + path, .method = method, .path = path,
-                  .id = operation["operationId"].text(), .deprecated = operation["deprecated"].is_true()};
+  Heading heading{.index = headings_.size(),
+                  .name = method + " " + path,
+                  .method = method,
+                  .path = path,
+                  .id = operation["operationId"].text(),
+                  .deprecated = operation["deprecated"].is_true()};
   for (const Node& tag : operation["tags"].elements()) heading.tags.push_back(tag.text());
   headings_.push_back(std::move(heading));
   entries_.push_back({item, node, nullptr});
@@ -95,7 +106,8 @@ void Api::list_operation(const std::string& method, const std::string& path, con
 void Api::find_shadows(Operation& operation) const {
   const std::string outline = path_outline(operation.path);
   auto parameter = operation.parameters.begin();
-  for (std::size_t at = outline.find("{}"); at != std::string::npos; at = outline.find("{}", at + 1), ++parameter) {
+  for (std::size_t at = outline.find("{}"); at != std::string::npos;
+       at = outline.find("{}", at + 1), ++parameter) {
     const auto literals = literals_after_.find(outline.substr(0, at));
     if (literals != literals_after_.end()) parameter->shadowed_by = literals->second;
   }
@@ -108,7 +120,8 @@ void Api::supply(Location in, const std::string& name) {
 const Result<Operation>& Api::operation(std::size_t index) {
   Entry& entry = entries_.at(index);
   if (entry.compiled) return *entry.compiled;
-  auto operation = read_operation({library_, graph_, version_}, headings_[index], entry.path_item, entry.node);
+  auto operation =
+      read_operation({library_, graph_, version_}, headings_[index], entry.path_item, entry.node);
   if (operation) {
     find_shadows(*operation);
     std::erase_if(operation->parameters, [&](const Parameter& parameter) {
@@ -116,7 +129,8 @@ const Result<Operation>& Api::operation(std::size_t index) {
     });
   } else {
     const Problem& problem = operation.problem();
-    library_.report({problem.where, headings_[index].name + " is left out: " + problem.message, problem.remedy});
+    library_.report(
+        {problem.where, headings_[index].name + " is left out: " + problem.message, problem.remedy});
   }
   entry.compiled = std::make_unique<Result<Operation>>(std::move(operation));
   return *entry.compiled;

@@ -15,10 +15,19 @@ struct StyleName {
 };
 
 constexpr StyleName style_names[] = {
-    {"form", Style::form, ',', true}, {"cookie", Style::form, ',', true}, {"simple", Style::simple},
-    {"label", Style::label}, {"matrix", Style::matrix}, {"deepobject", Style::deep_object, ',', true},
-    {"spacedelimited", {}, ' '}, {"pipedelimited", {}, '|'}, {"csv", {}}, {"ssv", {}, ' '}, {"tsv", {}, '\t'},
-    {"pipes", {}, '|'}, {"multi", {}, ',', true},
+    {"form", Style::form, ',', true},
+    {"cookie", Style::form, ',', true},
+    {"simple", Style::simple},
+    {"label", Style::label},
+    {"matrix", Style::matrix},
+    {"deepobject", Style::deep_object, ',', true},
+    {"spacedelimited", {}, ' '},
+    {"pipedelimited", {}, '|'},
+    {"csv", {}},
+    {"ssv", {}, ' '},
+    {"tsv", {}, '\t'},
+    {"pipes", {}, '|'},
+    {"multi", {}, ',', true},
 };
 
 Serialization read_serialization(ReadContext context, const Node& node, Location in) {
@@ -32,7 +41,8 @@ Serialization read_serialization(ReadContext context, const Node& node, Location
       context.library.report(style, "unknown style \"" + style.text() + "\", so the default is used");
     } else {
       const Style named = row->style.value_or(form.style);
-      const bool suits = keyed ? named >= Style::form : named == Style::simple || (in == Location::path && named < Style::form);
+      const bool suits = keyed ? named >= Style::form
+                               : named == Style::simple || (in == Location::path && named < Style::form);
       if (suits) form.style = named;
       form.delimiter = row->delimiter;
       form.explode = row->explode && keyed;
@@ -52,7 +62,8 @@ const Schema* read_described_schema(ReadContext context, const Node& schema, con
   for (const auto& [name, declared] : holder[context.version == 20 ? "x-examples" : "examples"].members()) {
     const auto example = context.library.follow(declared);
     for (const std::string_view keyword : {"value", "dataValue"}) {
-      if (const Json* value = example ? find_member(*example->value, keyword) : nullptr) examples.push_back(value);
+      if (const Json* value = example ? find_member(*example->value, keyword) : nullptr)
+        examples.push_back(value);
     }
   }
   const Json& prose = member(*holder.value, "description");
@@ -86,7 +97,8 @@ std::vector<Content> read_contents(ReadContext context, const Node& content) {
     const auto referred = context.library.follow(declared);
     if (!referred) context.library.report(referred.problem());
     const Node& media = referred ? *referred : declared;
-    Content& entry = contents.emplace_back(Content{media_type, read_described_schema(context, media["schema"], media)});
+    Content& entry =
+        contents.emplace_back(Content{media_type, read_described_schema(context, media["schema"], media)});
     for (const auto& [field, encoding] : media["encoding"].members()) {
       Serialization& form = entry.fields[field] = read_serialization(context, encoding, Location::query);
       if (!encoding["style"] && !encoding["explode"]) form.media_type = encoding["contentType"].text();

@@ -15,7 +15,8 @@ std::string Parameter::pointer() const {
 }
 
 const ResponseSpec* Operation::response_for(int status) const {
-  for (const std::string& key : {std::to_string(status), std::to_string(status / 100) + "XX", std::string("default")}) {
+  for (const std::string& key :
+       {std::to_string(status), std::to_string(status / 100) + "XX", std::string("default")}) {
     const auto found = std::ranges::find(responses, key, &ResponseSpec::status);
     if (found != responses.end()) return &*found;
   }
@@ -23,7 +24,8 @@ const ResponseSpec* Operation::response_for(int status) const {
 }
 
 bool Operation::needs_credentials() const {
-  return !security.empty() && std::ranges::none_of(security, [](const auto& schemes) { return schemes.empty(); });
+  return !security.empty() &&
+         std::ranges::none_of(security, [](const auto& schemes) { return schemes.empty(); });
 }
 
 const Content* content_for(const std::vector<Content>& contents, std::string_view content_type) {

@@ -29,7 +29,7 @@ struct Parameter {
   Location in = Location::query;
   bool required = false;
   Serialization serialization;
-  const Schema* schema = nullptr;  // never null; holds the parameter's examples and description too
+  const Schema* schema = nullptr;        // never null; holds the parameter's examples and description too
   std::vector<std::string> shadowed_by;  // values that would spell another path, as "mine" in /pets/mine
 
   // Its place in a request's values: "/query/limit".
@@ -39,12 +39,12 @@ struct Parameter {
 // A body of one media type.
 struct Content {
   std::string media_type;
-  const Schema* schema = nullptr;  // never null; holds the body's examples too
+  const Schema* schema = nullptr;                            // never null; holds the body's examples too
   std::map<std::string, Serialization, std::less<>> fields;  // of a form, where they are not the default
 };
 
 struct Link {
-  std::string target;  // an operation's id, or its name
+  std::string target;                                           // an operation's id, or its name
   std::vector<std::pair<std::string, std::string>> parameters;  // each with its runtime expression
 };
 
@@ -67,7 +67,7 @@ struct Heading {
 };
 
 struct Operation : Heading {
-  std::string server;  // empty unless it differs from the document's
+  std::string server;                 // empty unless it differs from the document's
   std::vector<Parameter> parameters;  // those in the path first, in the path's order
   std::vector<Content> bodies;        // the one that we write best first
   bool body_required = false;

@@ -17,10 +17,10 @@ namespace {
 // OpenAPI says to ignore the first three as parameters. The others would change how, or where, the
 // request is carried.
 bool is_reserved_header(std::string_view name) {
-  return is_one_of(lower(name), {"accept", "content-type", "authorization", "host", "content-length", "connection",
-                                 "transfer-encoding", "content-encoding", "accept-encoding", "expect", "upgrade",
-                                 "te", "cookie", "proxy-authorization", "x-http-method-override", "x-http-method",
-                                 "x-method-override"});
+  return is_one_of(lower(name), {"accept", "content-type", "authorization", "host", "content-length",
+                                 "connection", "transfer-encoding", "content-encoding", "accept-encoding",
+                                 "expect", "upgrade", "te", "cookie", "proxy-authorization",
+                                 "x-http-method-override", "x-http-method", "x-method-override"});
 }
 
 class OperationReader {
@@ -29,7 +29,8 @@ class OperationReader {
       : context_(context), item_(std::move(item)), node_(std::move(node)), operation_{heading} {}
 
   Result<Operation> read() {
-    if (!node_.value->is_object()) return Problem{node_.where(), "an operation must be an object", "give it `responses`"};
+    if (!node_.value->is_object())
+      return Problem{node_.where(), "an operation must be an object", "give it `responses`"};
     if (auto problem = read_inputs()) return *problem;
     order_path_parameters();
     std::ranges::stable_sort(operation_.bodies, {}, [](const Content& body) {
@@ -49,7 +50,9 @@ class OperationReader {
   }
 
  private:
-  Node inherited(std::string_view key) const { return node_[key] ? node_[key] : context_.library.root()[key]; }
+  Node inherited(std::string_view key) const {
+    return node_[key] ? node_[key] : context_.library.root()[key];
+  }
 
   std::vector<std::string> media_types(std::string_view key) const {
     const Node declared = inherited(key);
@@ -93,13 +96,17 @@ class OperationReader {
   }
 
   void add_parameter(const Node& node, const std::string& in) {
-    constexpr Location locations[] = {Location::path, Location::query, Location::header, Location::cookie, Location::querystring};
-    const auto* location = std::ranges::find_if(locations, [&](Location known) { return name_of(known) == in; });
+    constexpr Location locations[] = {Location::path, Location::query, Location::header, Location::cookie,
+                                      Location::querystring};
+    const auto* location =
+        std::ranges::find_if(locations, [&](Location known) { return name_of(known) == in; });
     const std::string name = node["name"].text();
     if (location == std::end(locations)) {
-      context_.library.report(node, "parameter \"" + name + "\" has no valid `in`, and is left out", suggest_name(in, {"path", "query", "header", "cookie"}));
+      context_.library.report(node, "parameter \"" + name + "\" has no valid `in`, and is left out",
+                              suggest_name(in, {"path", "query", "header", "cookie"}));
     } else if (name.empty() || ((in == "header" || in == "cookie") && !is_http_token(name))) {
-      context_.library.report(node, "a " + in + " parameter cannot be named \"" + name + "\", so it is left out");
+      context_.library.report(node,
+                              "a " + in + " parameter cannot be named \"" + name + "\", so it is left out");
     } else if (in != "header" || !is_reserved_header(name)) {
       operation_.parameters.push_back(read_parameter(context_, node, name, *location));
     }
@@ -146,12 +153,15 @@ class OperationReader {
         ordered.emplace_back(*found).name = name;
         continue;
       }
-      context_.library.report(node_, "path parameter {" + name + "} is not declared, and is taken to be a string", "add it to `parameters`");
+      context_.library.report(node_,
+                              "path parameter {" + name + "} is not declared, and is taken to be a string",
+                              "add it to `parameters`");
       Schema& text = context_.graph.invent();
       text.types = type::string;
       ordered.push_back({name, Location::path, true, {.style = Style::simple, .explode = false}, &text});
     }
-    std::ranges::copy_if(all, std::back_inserter(ordered), [](const Parameter& p) { return p.in != Location::path; });
+    std::ranges::copy_if(all, std::back_inserter(ordered),
+                         [](const Parameter& p) { return p.in != Location::path; });
     all = std::move(ordered);
   }
 
@@ -165,13 +175,16 @@ class OperationReader {
       return;
     }
     if (const auto node = context_.library.follow(declared)) {
-      response.contents = context_.version == 20 ? read_swagger_contents(*node) : read_contents(context_, (*node)["content"]);
+      response.contents =
+          context_.version == 20 ? read_swagger_contents(*node) : read_contents(context_, (*node)["content"]);
       for (const auto& [name, entry] : (*node)["headers"].members()) {
         const auto header = context_.library.follow(entry);
         if (!header) context_.library.report(header.problem());
-        if (header && lower(name) != "content-type") response.headers.push_back(read_parameter(context_, *header, name, Location::header));
+        if (header && lower(name) != "content-type")
+          response.headers.push_back(read_parameter(context_, *header, name, Location::header));
       }
-      for (const auto& [name, link] : (*node)[context_.version == 20 ? "x-links" : "links"].members()) read_link(link, response);
+      for (const auto& [name, link] : (*node)[context_.version == 20 ? "x-links" : "links"].members())
+        read_link(link, response);
     } else {
       context_.library.report(node.problem());
     }
@@ -184,7 +197,8 @@ class OperationReader {
     if (types.empty()) types = {"*/*"};
     std::vector<Content> contents;
     contents.reserve(types.size());
-    for (const std::string& type : types) contents.push_back({type, context_.graph.compile(response["schema"])});
+    for (const std::string& type : types)
+      contents.push_back({type, context_.graph.compile(response["schema"])});
     return contents;
   }
 
@@ -194,7 +208,8 @@ class OperationReader {
     Link link{.target = (*node)["operationId"].text()};
     const auto steps = pointer_steps(percent_decode(cut((*node)["operationRef"].text(), "#").second));
     if (steps.size() == 3) link.target = upper(steps[2]) + " " + steps[1];
-    for (const auto& [name, expression] : (*node)["parameters"].members()) link.parameters.emplace_back(name, expression.text());
+    for (const auto& [name, expression] : (*node)["parameters"].members())
+      link.parameters.emplace_back(name, expression.text());
     response.links.push_back(std::move(link));
   }
 
@@ -206,7 +221,8 @@ class OperationReader {
 
 }  // namespace
 
-Result<Operation> read_operation(ReadContext context, const Heading& heading, const Node& path_item, const Node& node) {
+Result<Operation> read_operation(ReadContext context, const Heading& heading, const Node& path_item,
+                                 const Node& node) {
   const auto operation = context.library.follow(node);
   if (!operation) return operation.problem();
   return OperationReader(context, heading, path_item, *operation).read();

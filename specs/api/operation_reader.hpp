@@ -13,6 +13,7 @@ struct ReadContext {
 };
 
 // Fails only when no sensible request could be made. Lesser problems go to the library.
-Result<Operation> read_operation(ReadContext context, const Heading& heading, const Node& path_item, const Node& node);
+Result<Operation> read_operation(ReadContext context, const Heading& heading, const Node& path_item,
+                                 const Node& node);
 
 }  // namespace unrest

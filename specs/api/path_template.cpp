@@ -42,7 +42,8 @@ std::vector<std::string> path_parameter_names(std::string_view path) {
 std::string fill_path(std::string_view path, const std::vector<std::string>& values) {
   const PathPieces pieces = split_path(without_suffix(path));
   std::string filled = escape_literal(pieces.literals[0]);
-  for (std::size_t i = 0; i < pieces.names.size(); ++i) filled += values.at(i) + escape_literal(pieces.literals[i + 1]);
+  for (std::size_t i = 0; i < pieces.names.size(); ++i)
+    filled += values.at(i) + escape_literal(pieces.literals[i + 1]);
   return filled;
 }
 

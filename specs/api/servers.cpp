@@ -40,17 +40,21 @@ std::string server_path(std::string_view server) {
 Result<std::string> default_base_url(const std::string& document, const std::vector<std::string>& servers) {
   if (const auto served = parse_url(document)) {
     std::vector<std::string> urls;
-    for (const std::string& server : servers) urls.push_back(resolve_reference(document, server.empty() ? "/" : server));
-    const auto same = std::ranges::find_if(urls, [&](const std::string& url) { return same_origin(url, document); });
+    for (const std::string& server : servers)
+      urls.push_back(resolve_reference(document, server.empty() ? "/" : server));
+    const auto same =
+        std::ranges::find_if(urls, [&](const std::string& url) { return same_origin(url, document); });
     return served->origin() + (urls.empty() ? "" : server_path(same != urls.end() ? *same : urls.front()));
   }
   for (const std::string& server : servers) {
-    if (const auto url = parse_url(server); url && url->is_loopback()) return url->origin() + server_path(server);
+    if (const auto url = parse_url(server); url && url->is_loopback())
+      return url->origin() + server_path(server);
   }
   const std::string first = servers.empty() ? "" : servers.front();
   return Problem{document,
-                 is_http_url(first) ? "the document names " + first + ", which is never contacted unless you ask"
-                                    : "the document does not say which server to test",
+                 is_http_url(first)
+                     ? "the document names " + first + ", which is never contacted unless you ask"
+                     : "the document does not say which server to test",
                  "pass --url, such as --url http://127.0.0.1:8080" + server_path(first)};
 }
 
@@ -59,7 +63,8 @@ std::string operation_base_url(const std::string& base_url, const std::vector<st
   const std::string usual = servers.empty() ? "" : server_path(servers.front());
   if (operation.server.empty() || !base_url.ends_with(usual)) return base_url;
   const std::string own = server_path(operation.server);
-  return base_url.ends_with(own) && usual.empty() ? base_url : base_url.substr(0, base_url.size() - usual.size()) + own;
+  return base_url.ends_with(own) && usual.empty() ? base_url
+                                                  : base_url.substr(0, base_url.size() - usual.size()) + own;
 }
 
 }  // namespace unrest

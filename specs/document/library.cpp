@@ -25,13 +25,15 @@ Node Node::operator[](std::string_view name) const {
 
 std::vector<Node> Node::elements() const {
   std::vector<Node> nodes;
-  for (const Json& element : elements_of(*value)) nodes.push_back({source, &element, pointer_to(pointer, nodes.size())});
+  for (const Json& element : elements_of(*value))
+    nodes.push_back({source, &element, pointer_to(pointer, nodes.size())});
   return nodes;
 }
 
 std::vector<std::pair<std::string, Node>> Node::members() const {
   std::vector<std::pair<std::string, Node>> nodes;
-  for (const auto& [name, child] : members_of(*value)) nodes.emplace_back(name, Node{source, &child, pointer_to(pointer, name)});
+  for (const auto& [name, child] : members_of(*value))
+    nodes.emplace_back(name, Node{source, &child, pointer_to(pointer, name)});
   return nodes;
 }
 
@@ -55,7 +57,8 @@ const Source* Library::keep(const std::string& uri, Source source) {
 
 Result<Node> Library::file(const std::string& uri) {
   if (!files_.contains(uri)) {
-    if (files_.size() >= max_files) return Problem{uri, "the document is past the limit of " + counted(max_files, "file")};
+    if (files_.size() >= max_files)
+      return Problem{uri, "the document is past the limit of " + counted(max_files, "file")};
     const auto bytes = fetch_(uri);
     auto source = bytes ? read_source(uri, *bytes) : bytes.problem();
     if (source) {
@@ -75,8 +78,9 @@ Result<Node> Library::descend(const Node& from, std::string_view pointer) {
     const Json* next = find_at(*node.value, pointer_to("", step));
     if (next == nullptr) {
       const std::string nearest = nearest_member(*node.value, step);
-      return Problem{"", "there is no \"" + step + "\" in #" + node.pointer,
-                     nearest.empty() ? "define it, or correct the reference" : "did you mean " + nearest + "?"};
+      return Problem{
+          "", "there is no \"" + step + "\" in #" + node.pointer,
+          nearest.empty() ? "define it, or correct the reference" : "did you mean " + nearest + "?"};
     }
     node.value = next;
     node.pointer = pointer_to(node.pointer, step);

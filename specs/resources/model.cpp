@@ -43,10 +43,12 @@ const Schema* answered_schema(const Operation& operation, bool through_lists) {
   if (success == operation.responses.end()) return nullptr;
   Shape shape = Shape::of(success->contents.front().schema);
   for (const std::string_view envelope : {"data", "items", "results"}) {
-    if (Shape inner = shape.property(envelope); !inner.roots.empty() && shape.property_names().size() <= 5) shape = std::move(inner);
+    if (Shape inner = shape.property(envelope); !inner.roots.empty() && shape.property_names().size() <= 5)
+      shape = std::move(inner);
   }
   if (through_lists && shape.likely_types() == type::array) shape = shape.item(0);
-  const auto named = std::ranges::find_if(shape.parts, [](const Schema* part) { return !part->name.empty(); });
+  const auto named =
+      std::ranges::find_if(shape.parts, [](const Schema* part) { return !part->name.empty(); });
   return named != shape.parts.end() && !shape.property_names().empty() ? *named : nullptr;
 }
 
@@ -54,12 +56,12 @@ bool documents_status(const Operation& operation, std::string_view status) {
   return std::ranges::find(operation.responses, status, &ResponseSpec::status) != operation.responses.end();
 }
 
+}  // namespace
+
 bool lies_under(const Kind* kind, const Kind* ancestor) {
   while (kind != nullptr && kind != ancestor) kind = kind->parent;
   return kind == ancestor;
 }
-
-}  // namespace
 
 bool Part::creates() const {
   return std::ranges::any_of(yields, &Yield::creates);
@@ -70,7 +72,9 @@ const Kind* Part::deletable() const {
     if (yield.creates && yield.kind->deleter != nullptr) return yield.kind;
     // A kind that is only like the operation's own cannot be relied on to undo it.
     if (yield.creates && yield.evidence <= Evidence::collection && yield.kind->reader != nullptr &&
-        std::ranges::none_of(yields, [&](const Yield& other) { return other.kind->deleter != nullptr && other.kind->noun == yield.kind->noun; })) {
+        std::ranges::none_of(yields, [&](const Yield& other) {
+          return other.kind->deleter != nullptr && other.kind->noun == yield.kind->noun;
+        })) {
       break;
     }
   }
@@ -78,10 +82,12 @@ const Kind* Part::deletable() const {
 }
 
 ResourceModel::ResourceModel(std::vector<const Operation*> operations) : operations_(std::move(operations)) {
-  for (const Operation* operation : operations_) operations_by_outline_.emplace(outline_of(*operation), operation);
+  for (const Operation* operation : operations_)
+    operations_by_outline_.emplace(outline_of(*operation), operation);
   for (const Operation* operation : operations_) place(*operation);
   for (const Kind& kind : kinds_) {
-    if (const Schema* schema = kind.reader != nullptr ? answered_schema(*kind.reader, false) : nullptr) by_schema_.emplace(schema, &kind);
+    if (const Schema* schema = kind.reader != nullptr ? answered_schema(*kind.reader, false) : nullptr)
+      by_schema_.emplace(schema, &kind);
   }
   for (const Operation* operation : operations_) connect(*operation);
   for (const Operation* operation : operations_) {
@@ -89,7 +95,8 @@ ResourceModel::ResourceModel(std::vector<const Operation*> operations) : operati
     // The client chooses the id where the document says so, or where nothing else creates.
     const bool may_create = part.on_item && is_one_of(operation->method, {"PUT", "POST"});
     const auto by_collection = [&](const Operation* creator) { return !parts_[creator->index].on_item; };
-    if (may_create && (documents_status(*operation, "201") || std::ranges::none_of(part.subject->creators, by_collection))) {
+    if (may_create && (documents_status(*operation, "201") ||
+                       std::ranges::none_of(part.subject->creators, by_collection))) {
       add_yield(*operation, {part.subject, Evidence::own_path, true});
     }
     std::ranges::stable_sort(parts_[operation->index].yields, {}, &Yield::evidence);
@@ -112,7 +119,8 @@ void ResourceModel::place(const Operation& operation) {
     if (kind == nullptr) {
       kind = &kinds_.emplace_back(Kind{.index = kinds_.size(), .parent = part.subject});
       kind->path = "/" + join({segments.begin(), segments.begin() + static_cast<std::ptrdiff_t>(i + 1)}, "/");
-      for (std::size_t key = 0; key < path_parameter_names(kind->path).size(); ++key) kind->keys.push_back(&operation.parameters.at(key));
+      for (std::size_t key = 0; key < path_parameter_names(kind->path).size(); ++key)
+        kind->keys.push_back(&operation.parameters.at(key));
       kind->noun = literals > 0 && !has(segments[literals - 1], '{') ? noun_of(segments[literals - 1]) : "";
       if (kind->noun.empty() && !kind->keys.empty()) kind->noun = referent_of(kind->keys.back()->name);
       by_noun_[kind->noun].push_back(kind);
@@ -135,37 +143,49 @@ void ResourceModel::connect(const Operation& operation) {
 
   const std::vector<std::string> segments = segments_of(operation.path);
   const auto [first, last] = by_collection_.equal_range(outline_of(operation));
-  for (auto entry = first; entry != last; ++entry) add_yield(operation, {entry->second, Evidence::collection, posts});
+  for (auto entry = first; entry != last; ++entry)
+    add_yield(operation, {entry->second, Evidence::collection, posts});
   if (part.on_item || segments.empty()) return;
 
-  const bool verb = segments.size() > 1 && is_one_of(lower(segments.back()), {"create", "new", "add", "list", "all", "search"});
+  const bool verb = segments.size() > 1 &&
+                    is_one_of(lower(segments.back()), {"create", "new", "add", "list", "all", "search"});
   for (const Kind* kind : kinds_called(noun_of(segments[segments.size() - (verb ? 2 : 1)]))) {
     const bool creates = posts && !is_one_of(lower(segments.back()), {"list", "all", "search"});
     // /silences beside /silence/{id}.
     const bool beside = segments_of(kind->path).size() == segments.size() + (verb ? 0 : 1) && first == last &&
-                        outline_of(segments_of(kind->path), segments.size() - (verb ? 2 : 1)) == outline_of(segments, segments.size() - (verb ? 2 : 1));
-    if (beside || !lies_under(part.subject, kind)) add_yield(operation, {kind, beside ? Evidence::collection : Evidence::name, creates});
+                        outline_of(segments_of(kind->path), segments.size() - (verb ? 2 : 1)) ==
+                            outline_of(segments, segments.size() - (verb ? 2 : 1));
+    if (beside || !lies_under(part.subject, kind))
+      add_yield(operation, {kind, beside ? Evidence::collection : Evidence::name, creates});
   }
   const bool creates = posts && (documents_status(operation, "201") || documents_status(operation, "202"));
   const auto [like, end] = by_schema_.equal_range(answered_schema(operation, !creates));
-  for (auto entry = like; entry != end && (creates || !posts); ++entry) add_yield(operation, {entry->second, Evidence::shape, creates});
+  for (auto entry = like; entry != end && (creates || !posts); ++entry)
+    add_yield(operation, {entry->second, Evidence::shape, creates});
 }
 
 void ResourceModel::connect_links(const Operation& operation) {
   for (const ResponseSpec& response : operation.responses) {
     for (const Link& link : response.links) {
-      const auto target = std::ranges::find_if(operations_, [&](const Operation* other) { return link.target == other->id || link.target == other->name; });
-      const Kind* kind = target != operations_.end() && !link.target.empty() ? parts_[(*target)->index].subject : nullptr;
+      const auto target = std::ranges::find_if(operations_, [&](const Operation* other) {
+        return link.target == other->id || link.target == other->name;
+      });
+      const Kind* kind =
+          target != operations_.end() && !link.target.empty() ? parts_[(*target)->index].subject : nullptr;
       if (kind == nullptr) continue;
       // A link may also lead to what the new resource merely refers to, such as its author.
-      Yield yield{kind, Evidence::link, operation.method == "POST" && response.status == "201" && !by_collection_.contains(outline_of(operation))};
+      Yield yield{kind, Evidence::link,
+                  operation.method == "POST" && response.status == "201" &&
+                      !by_collection_.contains(outline_of(operation))};
       for (std::size_t key = kind->first_own_key(); key < kind->keys.size(); ++key) {
         for (const auto& [name, expression] : link.parameters) {
           const std::string& wanted = (*target)->parameters[key].name;
-          if ((name == wanted || name == "path." + wanted) && expression.starts_with("$response.body#")) yield.linked.emplace_back(cut(expression, "#").second);
+          if ((name == wanted || name == "path." + wanted) && expression.starts_with("$response.body#"))
+            yield.linked.emplace_back(cut(expression, "#").second);
         }
       }
-      if (yield.linked.size() == kind->keys.size() - kind->first_own_key()) add_yield(operation, std::move(yield));
+      if (yield.linked.size() == kind->keys.size() - kind->first_own_key())
+        add_yield(operation, std::move(yield));
     }
   }
 }
@@ -208,7 +228,8 @@ const Operation* ResourceModel::route(std::string_view method, std::string_view 
   const Operation* best = nullptr;
   for (const Operation* operation : operations_) {
     if (operation->method != method || !match_path(operation->path, path)) continue;
-    if (best == nullptr || std::ranges::count(operation->path, '{') < std::ranges::count(best->path, '{')) best = operation;
+    if (best == nullptr || std::ranges::count(operation->path, '{') < std::ranges::count(best->path, '{'))
+      best = operation;
   }
   return best;
 }

@@ -25,6 +25,9 @@ struct Kind {
   std::size_t first_own_key() const { return parent != nullptr ? parent->keys.size() : 0; }
 };
 
+// Whether `kind` is `ancestor` or has it above. Everything lies under the top level, which is null.
+bool lies_under(const Kind* kind, const Kind* ancestor);
+
 // Why an operation's answers are thought to hold resources of a kind, surest first.
 enum class Evidence {
   own_path,    // PUT /pets/{name}

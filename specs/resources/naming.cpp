@@ -11,7 +11,8 @@ bool is_id_word(std::string_view word) {
 }
 
 bool is_key_word(std::string_view word) {
-  return is_id_word(word) || is_one_of(word, {"name", "names", "slug", "key", "code", "number", "index", "no"});
+  return is_id_word(word) ||
+         is_one_of(word, {"name", "names", "slug", "key", "code", "number", "index", "no"});
 }
 
 // Roles that stand for a kind of resource.
@@ -21,11 +22,13 @@ struct Synonym {
 };
 
 constexpr Synonym synonyms[] = {
-    {"username", "user"}, {"login", "user"},    {"owner", "user"},   {"owner", "org"},      {"assignee", "user"},
-    {"member", "user"},   {"reviewer", "user"}, {"author", "user"},  {"creator", "user"},   {"collaborator", "user"},
-    {"follower", "user"}, {"target", "user"},   {"recipient", "user"}, {"organization", "org"}, {"org", "organization"},
-    {"repository", "repo"}, {"repo", "repository"}, {"ref", "branch"}, {"ref", "commit"},   {"ref", "tag"},
-    {"base", "branch"},   {"head", "branch"},   {"sha", "commit"},   {"filepath", "content"}, {"filepath", "file"},
+    {"username", "user"},   {"login", "user"},        {"owner", "user"},       {"owner", "org"},
+    {"assignee", "user"},   {"member", "user"},       {"reviewer", "user"},    {"author", "user"},
+    {"creator", "user"},    {"collaborator", "user"}, {"follower", "user"},    {"target", "user"},
+    {"recipient", "user"},  {"organization", "org"},  {"org", "organization"}, {"repository", "repo"},
+    {"repo", "repository"}, {"ref", "branch"},        {"ref", "commit"},       {"ref", "tag"},
+    {"base", "branch"},     {"head", "branch"},       {"sha", "commit"},       {"filepath", "content"},
+    {"filepath", "file"},
 };
 
 }  // namespace
@@ -35,15 +38,19 @@ bool is_id_name(std::string_view name) {
   if (words.empty()) return false;
   const std::string& last = words.back();
   // Run together, as in "userid", but not the English words that merely end so.
-  const bool run_together = last.size() > 4 && last.ends_with("id") &&
-                            !is_one_of(last.substr(last.size() - 4), {"alid", "paid", "grid", "brid", "void", "olid", "apid", "quid", "roid", "ssid", "luid"});
+  const bool run_together =
+      last.size() > 4 && last.ends_with("id") &&
+      !is_one_of(last.substr(last.size() - 4),
+                 {"alid", "paid", "grid", "brid", "void", "olid", "apid", "quid", "roid", "ssid", "luid"});
   return is_id_word(last) || run_together;
 }
 
 bool is_handle_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
-  if (words.empty() || is_one_of(words.front(), {"first", "last", "given", "family", "full", "middle"})) return false;
-  return is_one_of(words.back(), {"name", "username", "login", "email", "slug", "key", "handle", "title", "sku", "alias", "nickname"});
+  if (words.empty() || is_one_of(words.front(), {"first", "last", "given", "family", "full", "middle"}))
+    return false;
+  return is_one_of(words.back(), {"name", "username", "login", "email", "slug", "key", "handle", "title",
+                                  "sku", "alias", "nickname"});
 }
 
 std::string referent_of(std::string_view name) {
@@ -61,11 +68,14 @@ std::vector<std::string> nouns_meant_by(std::string_view name) {
   std::vector<std::string> words = words_of(name);
   if (!words.empty() && is_key_word(words.back())) words.pop_back();
   // "parent_folder_id" is a folder's id, but "max_users" is no user.
-  if (words.size() > 1 && (is_id_name(name) || is_one_of(words.front(), {"new", "old", "source", "target", "parent", "default", "from", "to"}))) {
+  if (words.size() > 1 &&
+      (is_id_name(name) ||
+       is_one_of(words.front(), {"new", "old", "source", "target", "parent", "default", "from", "to"}))) {
     nouns.push_back(singular(words.back()));
   }
   for (const Synonym& synonym : synonyms) {
-    if (synonym.role == nouns.front() || (nouns.size() > 1 && synonym.role == nouns[1])) add_once(nouns, std::string(synonym.noun));
+    if (synonym.role == nouns.front() || (nouns.size() > 1 && synonym.role == nouns[1]))
+      add_once(nouns, std::string(synonym.noun));
   }
   return nouns;
 }
@@ -78,12 +88,14 @@ int key_likelihood(std::string_view field, std::string_view parameter, std::stri
   if (have == want) return 100;
   if (have == thing + want || want == thing + have) return 90;
   if (have == "id" && is_id_name(parameter)) return 85;
-  if (is_one_of(want, {"index", "number", "no", "num"}) && is_one_of(have, {"index", "number", "iid"})) return 85;
+  if (is_one_of(want, {"index", "number", "no", "num"}) && is_one_of(have, {"index", "number", "iid"}))
+    return 85;
   if (is_one_of(want, {"username", "user", "owner"}) && is_one_of(have, {"login", "username"})) return 80;
   if (have == want + "name" || (have.size() > 2 && want.ends_with(have))) return 75;
 
   // The rest are guesses, in the order that the parameter's name suggests.
-  constexpr std::string_view usual[] = {"name", "slug", "login", "username", "key", "code", "id", "uuid", "sha", "number", "path", "title"};
+  constexpr std::string_view usual[] = {"name", "slug", "login", "username", "key",  "code",
+                                        "id",   "uuid", "sha",   "number",   "path", "title"};
   const std::string_view bare = have.starts_with(thing) ? std::string_view(have).substr(thing.size()) : have;
   const auto* place = std::ranges::find(usual, bare);
   if (place == std::end(usual)) return 0;

@@ -15,7 +15,8 @@ constexpr std::size_t longest_key = 512;
 
 bool is_envelope_name(std::string_view name, std::string_view noun) {
   const std::string plain = singular(plain_name(name));
-  return plain == noun || is_one_of(plain, {"data", "item", "result", "content", "value", "record", "entry", "payload", "embedded", "response", "element"});
+  return plain == noun || is_one_of(plain, {"data", "item", "result", "content", "value", "record", "entry",
+                                            "payload", "embedded", "response", "element"});
 }
 
 // The field's value as the parameter would carry it, if it can.
@@ -28,7 +29,8 @@ std::optional<Json> as_key(const Json* field, const Parameter& parameter) {
   return (type_of(value) & shape.types) != 0 ? std::optional(std::move(value)) : std::nullopt;
 }
 
-std::vector<std::pair<int, std::string>> rank_fields(const Json& resource, const Parameter& parameter, std::string_view noun) {
+std::vector<std::pair<int, std::string>> rank_fields(const Json& resource, const Parameter& parameter,
+                                                     std::string_view noun) {
   std::vector<std::pair<int, std::string>> ranked;
   if (!resource.is_structured()) ranked.emplace_back(100, "");
   for (const auto& [name, field] : members_of(resource)) {
@@ -38,10 +40,13 @@ std::vector<std::pair<int, std::string>> rank_fields(const Json& resource, const
     if (!named && !is_one_of(name, {"metadata", "attributes"})) continue;
     for (const auto& [inner, value] : members_of(field)) {
       const int likelihood = key_likelihood(inner, parameter.name, plain_name(name));
-      ranked.emplace_back(likelihood == 0 ? 0 : likelihood + (named ? 8 : -5), pointer_to(pointer_to("", name), inner));
+      ranked.emplace_back(likelihood == 0 ? 0 : likelihood + (named ? 8 : -5),
+                          pointer_to(pointer_to("", name), inner));
     }
   }
-  std::erase_if(ranked, [&](const auto& entry) { return entry.first == 0 || !as_key(find_at(resource, entry.second), parameter); });
+  std::erase_if(ranked, [&](const auto& entry) {
+    return entry.first == 0 || !as_key(find_at(resource, entry.second), parameter);
+  });
   std::ranges::stable_sort(ranked, std::greater{}, [](const auto& entry) { return entry.first; });
   return ranked;
 }
@@ -70,7 +75,8 @@ const Json* listed_resources(const Json& body, std::string_view noun) {
   return find_member(body, "id") == nullptr ? unnamed : nullptr;
 }
 
-std::optional<KeyGuess> read_keys(const Kind& kind, const Json& resource, const std::vector<std::string>& pointers) {
+std::optional<KeyGuess> read_keys(const Kind& kind, const Json& resource,
+                                  const std::vector<std::string>& pointers) {
   if (pointers.empty()) return std::nullopt;
   KeyGuess guess{.pointers = pointers};
   for (std::size_t i = 0; i < pointers.size(); ++i) {
@@ -91,7 +97,8 @@ std::vector<KeyGuess> guess_keys(const Kind& kind, const Json& resource) {
         guess.pointers.push_back(pointer);
         guess.values.push_back(*as_key(find_at(resource, pointer), *kind.keys[key]));
         guess.likelihood = guess.likelihood * likelihood / 100;
-        if (std::ranges::find(longer, guess.values, &KeyGuess::values) == longer.end()) longer.push_back(std::move(guess));
+        if (std::ranges::find(longer, guess.values, &KeyGuess::values) == longer.end())
+          longer.push_back(std::move(guess));
       }
     }
     std::ranges::stable_sort(longer, std::greater{}, &KeyGuess::likelihood);
@@ -104,8 +111,10 @@ std::vector<KeyGuess> guess_keys(const Kind& kind, const Json& resource) {
 NamedValues fingerprint_of(const Json& resource) {
   NamedValues fingerprint;
   for (const auto& [name, value] : members_of(resource)) {
-    const bool lasting = is_one_of(plain_name(name), {"id", "uuid", "guid", "uid", "created", "createdat", "createdon", "creationtime", "createtime"});
-    if (lasting && (value.is_string() || value.is_number())) fingerprint.emplace_back(pointer_to("", name), plain_text(value));
+    const bool lasting = is_one_of(plain_name(name), {"id", "uuid", "guid", "uid", "created", "createdat",
+                                                      "createdon", "creationtime", "createtime"});
+    if (lasting && (value.is_string() || value.is_number()))
+      fingerprint.emplace_back(pointer_to("", name), plain_text(value));
   }
   return fingerprint;
 }

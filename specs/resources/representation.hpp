@@ -24,7 +24,8 @@ struct KeyGuess {
 
 // The likeliest first. A resource that is a bare string or number is its own key.
 std::vector<KeyGuess> guess_keys(const Kind& kind, const Json& resource);
-std::optional<KeyGuess> read_keys(const Kind& kind, const Json& resource, const std::vector<std::string>& pointers);
+std::optional<KeyGuess> read_keys(const Kind& kind, const Json& resource,
+                                  const std::vector<std::string>& pointers);
 
 // The members that stay the same all through a resource's life and tell it from others, by pointer.
 NamedValues fingerprint_of(const Json& resource);

@@ -14,11 +14,21 @@ struct TypeAlias {
 };
 
 constexpr TypeAlias type_aliases[] = {
-    {"file", type::string, "binary"}, {"int", type::integer},   {"long", type::integer},
-    {"int32", type::integer},         {"int64", type::integer}, {"float", type::number},
-    {"double", type::number},         {"decimal", type::number}, {"bool", type::boolean},
-    {"str", type::string},            {"text", type::string},   {"date", type::string, "date"},
-    {"datetime", type::string, "date-time"}, {"uuid", type::string, "uuid"}, {"list", type::array},
+    {"file", type::string, "binary"},
+    {"int", type::integer},
+    {"long", type::integer},
+    {"int32", type::integer},
+    {"int64", type::integer},
+    {"float", type::number},
+    {"double", type::number},
+    {"decimal", type::number},
+    {"bool", type::boolean},
+    {"str", type::string},
+    {"text", type::string},
+    {"date", type::string, "date"},
+    {"datetime", type::string, "date-time"},
+    {"uuid", type::string, "uuid"},
+    {"list", type::array},
     {"any", type::any},
 };
 
@@ -26,7 +36,8 @@ Types read_type_name(const Node& node, Schema& schema, Library& library) {
   if (node.value->is_null()) return type::null;  // YAML's bare null, in a list of types
   const std::string name = plain_name(node.text());
   if (const Types types = type_named(name)) return types;
-  if (const auto* alias = std::ranges::find(type_aliases, name, &TypeAlias::name); alias != std::end(type_aliases)) {
+  if (const auto* alias = std::ranges::find(type_aliases, name, &TypeAlias::name);
+      alias != std::end(type_aliases)) {
     if (!alias->format.empty()) schema.format = alias->format;
     return alias->types;
   }
@@ -52,7 +63,8 @@ std::optional<long double> read_number(const Node& node, std::string_view keywor
   return std::nullopt;
 }
 
-void read_size(const Node& node, std::string_view least, std::string_view most, SizeRange& range, Library& library) {
+void read_size(const Node& node, std::string_view least, std::string_view most, SizeRange& range,
+               Library& library) {
   constexpr long double largest = 1e18L;
   if (const auto size = read_number(node, least, library); size && *size >= 0) {
     range.least = static_cast<std::size_t>(std::min(*size, largest));
@@ -74,10 +86,12 @@ std::optional<Bound> read_bound(const Node& node, std::string_view plain, std::s
 
 // `type: string, enum: [1, 2]` admits nothing as it stands, but its meaning is clear.
 void conform_choices(std::vector<Json>& choices, Types types) {
-  if (std::ranges::any_of(choices, [&](const Json& choice) { return (type_of(choice) & types) != 0; })) return;
+  if (std::ranges::any_of(choices, [&](const Json& choice) { return (type_of(choice) & types) != 0; }))
+    return;
   for (Json& choice : choices) {
     if (choice.is_structured() || choice.is_null()) continue;
-    const Json other = choice.is_string() ? parse_json(lower(string_of(choice))).value.value_or(choice) : Json(json_text(choice));
+    const Json other = choice.is_string() ? parse_json(lower(string_of(choice))).value.value_or(choice)
+                                          : Json(json_text(choice));
     if ((type_of(other) & types) != 0) choice = other;
   }
 }
@@ -100,7 +114,8 @@ void read_required(const Json& keywords, Schema& schema) {
   }
   for (const std::string_view keyword : {"dependentRequired", "dependencies"}) {
     for (const auto& [name, needs] : members_of(member(keywords, keyword))) {
-      for (const Json& needed : elements_of(needs)) schema.dependent_required.emplace_back(name, plain_text(needed));
+      for (const Json& needed : elements_of(needs))
+        schema.dependent_required.emplace_back(name, plain_text(needed));
     }
   }
 }
@@ -117,7 +132,8 @@ std::unique_ptr<XmlForm> read_xml_form(const Node& xml) {
 
 }  // namespace
 
-std::optional<Pattern> read_pattern(const std::string& source, const Node& at, Schema& schema, Library& library) {
+std::optional<Pattern> read_pattern(const std::string& source, const Node& at, Schema& schema,
+                                    Library& library) {
   auto pattern = Pattern::compile(source);
   if (pattern) return std::move(*pattern);
   library.report(at, "this pattern is not checked: " + pattern.problem().message, pattern.problem().remedy);
@@ -131,7 +147,8 @@ void read_annotations(const Node& node, Schema& schema) {
   schema.nullable = flag("nullable") || flag("x-nullable");
   schema.read_only = flag("readOnly");
   schema.write_only = flag("writeOnly") || flag("x-writeOnly");
-  if (const Json& prose = member(keywords, "description"); prose.is_string()) schema.description = string_of(prose);
+  if (const Json& prose = member(keywords, "description"); prose.is_string())
+    schema.description = string_of(prose);
   schema.default_value = find_member(keywords, "default");
   for (const std::string_view keyword : {"example", "x-example"}) {
     if (const Json* example = find_member(keywords, keyword)) schema.examples.push_back(example);

@@ -14,7 +14,8 @@ std::string definition_name(const Node& node) {
     return std::string(cut(file.substr(file.rfind('/') + 1), ".").first);
   }
   const std::string_view parent = pointer_parent(node.pointer);
-  const bool named = parent == "/components/schemas" || parent.ends_with("/definitions") || parent.ends_with("/$defs");
+  const bool named =
+      parent == "/components/schemas" || parent.ends_with("/definitions") || parent.ends_with("/$defs");
   return named ? pointer_steps(node.pointer).back() : "";
 }
 
@@ -99,7 +100,8 @@ void SchemaGraph::read_array_parts(const Node& node, Schema& schema) {
   schema.contains = schedule_member(node, "contains");
 
   // An array whose enum lists plain values means that its items are among them.
-  const bool misplaced = schema.types == type::array && schema.choices && schema.scope->dialect <= Dialect::openapi30 &&
+  const bool misplaced = schema.types == type::array && schema.choices &&
+                         schema.scope->dialect <= Dialect::openapi30 &&
                          std::ranges::none_of(*schema.choices, &Json::is_array);
   if (!misplaced) return;
   Schema& item = invent();
@@ -110,7 +112,8 @@ void SchemaGraph::read_array_parts(const Node& node, Schema& schema) {
 }
 
 void SchemaGraph::read_object_parts(const Node& node, Schema& schema) {
-  for (const auto& [name, part] : node["properties"].members()) schema.properties.emplace(name, schedule(part));
+  for (const auto& [name, part] : node["properties"].members())
+    schema.properties.emplace(name, schedule(part));
   for (const auto& [source, part] : node["patternProperties"].members()) {
     if (auto pattern = read_pattern(source, part, schema, library_)) {
       schema.pattern_properties.emplace_back(std::move(*pattern), schedule(part));
@@ -169,7 +172,8 @@ const std::vector<Node>& SchemaGraph::heirs_of(const Node& parent) {
 void SchemaGraph::read_discriminator(const Node& node, Schema& schema) {
   if (!node.value->contains("discriminator")) return;
   const Node declared = node["discriminator"];
-  Discriminator discriminator{.property = (declared.value->is_object() ? declared["propertyName"] : declared).text()};
+  Discriminator discriminator{.property =
+                                  (declared.value->is_object() ? declared["propertyName"] : declared).text()};
   if (discriminator.property.empty()) return;
 
   Schemas mapped;
@@ -183,10 +187,12 @@ void SchemaGraph::read_discriminator(const Node& node, Schema& schema) {
     const std::string reference = text_member(*candidate.value, "$ref");
     const auto target = reference.empty() ? candidate : scopes_.resolve(candidate, reference);
     if (!target || definition_name(*target).empty() || has(mapped, schedule(*target))) continue;
-    const std::string spelled = (*target)["x-discriminator-value"].text() + (*target)["x-ms-discriminator-value"].text();
+    const std::string spelled =
+        (*target)["x-discriminator-value"].text() + (*target)["x-ms-discriminator-value"].text();
     discriminator.variants.emplace(spelled.empty() ? definition_name(*target) : spelled, schedule(*target));
   }
-  if (!discriminator.variants.empty()) schema.discriminator = std::make_unique<Discriminator>(std::move(discriminator));
+  if (!discriminator.variants.empty())
+    schema.discriminator = std::make_unique<Discriminator>(std::move(discriminator));
 }
 
 }  // namespace unrest

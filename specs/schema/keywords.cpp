@@ -10,17 +10,50 @@ enum class Holds { schemas, schema_map, count, number, text, list, names, types 
 const std::map<std::string_view, Holds>& keyword_table() {
   using enum Holds;
   static const std::map<std::string_view, Holds> table = {
-      {"allOf", schemas}, {"anyOf", schemas}, {"oneOf", schemas}, {"not", schemas}, {"if", schemas},
-      {"then", schemas}, {"else", schemas}, {"items", schemas}, {"prefixItems", schemas},
-      {"additionalItems", schemas}, {"unevaluatedItems", schemas}, {"contains", schemas},
-      {"additionalProperties", schemas}, {"unevaluatedProperties", schemas}, {"propertyNames", schemas},
-      {"contentSchema", schemas}, {"properties", schema_map}, {"patternProperties", schema_map},
-      {"definitions", schema_map}, {"$defs", schema_map}, {"dependentSchemas", schema_map},
-      {"dependencies", schema_map}, {"minLength", count}, {"maxLength", count}, {"minItems", count},
-      {"maxItems", count}, {"minProperties", count}, {"maxProperties", count}, {"minContains", count},
-      {"maxContains", count}, {"minimum", number}, {"maximum", number}, {"multipleOf", number},
-      {"pattern", text}, {"format", text}, {"title", text}, {"description", text}, {"$ref", text},
-      {"$id", text}, {"$schema", text}, {"$anchor", text}, {"enum", list}, {"required", names}, {"type", types},
+      {"allOf", schemas},
+      {"anyOf", schemas},
+      {"oneOf", schemas},
+      {"not", schemas},
+      {"if", schemas},
+      {"then", schemas},
+      {"else", schemas},
+      {"items", schemas},
+      {"prefixItems", schemas},
+      {"additionalItems", schemas},
+      {"unevaluatedItems", schemas},
+      {"contains", schemas},
+      {"additionalProperties", schemas},
+      {"unevaluatedProperties", schemas},
+      {"propertyNames", schemas},
+      {"contentSchema", schemas},
+      {"properties", schema_map},
+      {"patternProperties", schema_map},
+      {"definitions", schema_map},
+      {"$defs", schema_map},
+      {"dependentSchemas", schema_map},
+      {"dependencies", schema_map},
+      {"minLength", count},
+      {"maxLength", count},
+      {"minItems", count},
+      {"maxItems", count},
+      {"minProperties", count},
+      {"maxProperties", count},
+      {"minContains", count},
+      {"maxContains", count},
+      {"minimum", number},
+      {"maximum", number},
+      {"multipleOf", number},
+      {"pattern", text},
+      {"format", text},
+      {"title", text},
+      {"description", text},
+      {"$ref", text},
+      {"$id", text},
+      {"$schema", text},
+      {"$anchor", text},
+      {"enum", list},
+      {"required", names},
+      {"type", types},
   };
   return table;
 }
@@ -48,9 +81,11 @@ bool is_well_formed_keyword(std::string_view keyword, Holds holds, const Json& v
 
 std::optional<Dialect> dialect_of_uri(std::string_view uri) {
   const std::string_view address = cut(cut(uri, "://").second, "#").first;
-  if (address.starts_with("spec.openapis.org/oas/3.") && contains(address, "/dialect/")) return Dialect::draft2020;
+  if (address.starts_with("spec.openapis.org/oas/3.") && contains(address, "/dialect/"))
+    return Dialect::draft2020;
   if (address == "json-schema.org/draft-04/schema") return Dialect::draft4;
-  if (is_one_of(address, {"json-schema.org/draft-06/schema", "json-schema.org/draft-07/schema"})) return Dialect::draft7;
+  if (is_one_of(address, {"json-schema.org/draft-06/schema", "json-schema.org/draft-07/schema"}))
+    return Dialect::draft7;
   if (address.starts_with("json-schema.org/draft/2019-09/")) return Dialect::draft2019;
   if (address.starts_with("json-schema.org/draft/2020-12/")) return Dialect::draft2020;
   return std::nullopt;
@@ -63,7 +98,8 @@ void for_each_subschema(const Node& schema, const std::function<void(const Node&
     if (row->second == Holds::schema_map) {
       for (const auto& [name, part] : schema[keyword].members()) visit(part);
     } else if (row->second == Holds::schemas) {
-      for (const Node& part : value.is_array() ? schema[keyword].elements() : std::vector{schema[keyword]}) visit(part);
+      for (const Node& part : value.is_array() ? schema[keyword].elements() : std::vector{schema[keyword]})
+        visit(part);
     }
   }
 }
@@ -72,7 +108,8 @@ bool is_well_formed_schema(const Json& schema, Dialect dialect) {
   if (!schema.is_object()) return schema.is_boolean() && dialect >= Dialect::draft7;
   return std::ranges::all_of(members_of(schema), [&](const auto& entry) {
     const auto row = keyword_table().find(entry.first);
-    return row == keyword_table().end() || is_well_formed_keyword(row->first, row->second, entry.second, dialect);
+    return row == keyword_table().end() ||
+           is_well_formed_keyword(row->first, row->second, entry.second, dialect);
   });
 }
 

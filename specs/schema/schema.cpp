@@ -12,9 +12,12 @@ struct TypeName {
 };
 
 constexpr TypeName type_names[] = {
-    {type::object, "object", "an object"},    {type::array, "array", "an array"},
-    {type::string, "string", "a string"},     {type::number, "number", "a number"},
-    {type::integer, "integer", "an integer"}, {type::boolean, "boolean", "a boolean"},
+    {type::object, "object", "an object"},
+    {type::array, "array", "an array"},
+    {type::string, "string", "a string"},
+    {type::number, "number", "a number"},
+    {type::integer, "integer", "an integer"},
+    {type::boolean, "boolean", "a boolean"},
     {type::null, "null", "null"},
 };
 

@@ -76,7 +76,7 @@ struct Schema {
   std::string location;  // its JSON Pointer, after the file's name if that is not the document itself
   std::string name;      // its key under `definitions`, `schemas` or `$defs`
   const SchemaScope* scope = nullptr;
-  bool unknown = false;             // a part could not be read, so no value is certainly valid
+  bool unknown = false;              // a part could not be read, so no value is certainly valid
   std::optional<Dialect> describes;  // it stands for that dialect's meta-schema
 
   Types types = type::any;

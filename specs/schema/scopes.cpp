@@ -20,9 +20,10 @@ SchemaScope& Scopes::open_scope(const Node& top, std::string uri, SchemaScope in
   } else if (!meta.empty() && scope.dialect >= Dialect::draft2019) {
     const auto custom = library_.file(std::string(cut(meta, "#").first));
     const auto& vocabularies = members_of(custom ? member(*custom->value, "$vocabulary") : *top.value);
-    scope.validates = !custom || vocabularies.empty() || std::ranges::any_of(vocabularies, [](const auto& entry) {
-      return entry.first.ends_with("/validation");
-    });
+    scope.validates =
+        !custom || vocabularies.empty() || std::ranges::any_of(vocabularies, [](const auto& entry) {
+          return entry.first.ends_with("/validation");
+        });
   }
   return scope;
 }
@@ -44,9 +45,11 @@ void Scopes::index(const Node& schema, SchemaScope& outer) {
   if (outer.dialect <= Dialect::openapi30 || !schema.value->is_object()) return;
   const Json& keywords = *schema.value;
   const bool only_reference = outer.dialect < Dialect::draft2019 && keywords.contains("$ref");
-  const std::string id = only_reference ? "" : text_member(keywords, outer.dialect == Dialect::draft4 ? "id" : "$id");
+  const std::string id =
+      only_reference ? "" : text_member(keywords, outer.dialect == Dialect::draft4 ? "id" : "$id");
   const auto [address, old_anchor] = cut(id, "#");
-  SchemaScope& scope = address.empty() ? outer : open_scope(schema, resolve_reference(outer.uri, address), outer);
+  SchemaScope& scope =
+      address.empty() ? outer : open_scope(schema, resolve_reference(outer.uri, address), outer);
 
   const std::string dynamic = text_member(keywords, "$dynamicAnchor");
   for (const std::string& anchor : {std::string(old_anchor), text_member(keywords, "$anchor"), dynamic}) {

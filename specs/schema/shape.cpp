@@ -45,9 +45,12 @@ void Shape::narrow(const Schema& schema) {
     std::erase_if(*choices, [&](const Json& choice) { return !has(*schema.choices, choice); });
   }
   if (format.empty()) format = schema.format;
-  if (schema.minimum && (!minimum || minimum->admits_from_below(schema.minimum->value))) minimum = schema.minimum;
-  if (schema.maximum && (!maximum || maximum->admits_from_above(schema.maximum->value))) maximum = schema.maximum;
-  if (schema.multiple_of && multiple_of != schema.multiple_of) multiple_of = *schema.multiple_of * multiple_of.value_or(1);
+  if (schema.minimum && (!minimum || minimum->admits_from_below(schema.minimum->value)))
+    minimum = schema.minimum;
+  if (schema.maximum && (!maximum || maximum->admits_from_above(schema.maximum->value)))
+    maximum = schema.maximum;
+  if (schema.multiple_of && multiple_of != schema.multiple_of)
+    multiple_of = *schema.multiple_of * multiple_of.value_or(1);
   narrow_range(length, schema.length);
   narrow_range(item_count, schema.item_count);
   narrow_range(property_count, schema.property_count);
@@ -66,7 +69,8 @@ Schemas Shape::take_open_choice() {
     open_choices_.pop_back();
     // A variant that includes its own family has decided that choice by being there.
     const bool decided = std::ranges::any_of(branches, [&](const Schema* branch) {
-      return has(parts, branch) || (branch->all_of.size() == 1 && !branch->all_of[0]->name.empty() && has(parts, branch->all_of[0]));
+      return has(parts, branch) || (branch->all_of.size() == 1 && !branch->all_of[0]->name.empty() &&
+                                    has(parts, branch->all_of[0]));
     });
     if (!decided) return branches;
   }
@@ -89,14 +93,17 @@ Shape Shape::property(std::string_view name) const {
   Shape field;
   for (const Schema* part : parts) {
     const std::size_t before = field.roots.size();
-    if (const auto declared = part->properties.find(name); declared != part->properties.end()) field.add(*declared->second);
+    if (const auto declared = part->properties.find(name); declared != part->properties.end())
+      field.add(*declared->second);
     for (const auto& [pattern, schema] : part->pattern_properties) {
       if (pattern.matches(name) == true) field.add(*schema);
     }
-    if (field.roots.size() == before && part->additional_properties != nullptr) field.add(*part->additional_properties);
+    if (field.roots.size() == before && part->additional_properties != nullptr)
+      field.add(*part->additional_properties);
   }
   for (const Schema* part : parts) {
-    if (field.roots.empty() && part->unevaluated_properties != nullptr) field.add(*part->unevaluated_properties);
+    if (field.roots.empty() && part->unevaluated_properties != nullptr)
+      field.add(*part->unevaluated_properties);
   }
   return field;
 }
@@ -132,7 +139,8 @@ Types Shape::likely_types() const {
   if (types != type::any) return types;
   Types hinted = 0;
   for (const Schema* part : parts) {
-    if (!part->properties.empty() || !part->required.empty() || part->additional_properties != nullptr) hinted |= type::object;
+    if (!part->properties.empty() || !part->required.empty() || part->additional_properties != nullptr)
+      hinted |= type::object;
     if (part->items != nullptr || !part->prefix_items.empty()) hinted |= type::array;
   }
   if (hinted != 0) return hinted;
@@ -142,7 +150,8 @@ Types Shape::likely_types() const {
   }
   if (minimum || maximum || multiple_of) return type::number;
   if (format.starts_with("int")) return type::integer;
-  return patterns.empty() && format.empty() && length.most == unlimited && length.least == 0 ? types : type::string;
+  return patterns.empty() && format.empty() && length.most == unlimited && length.least == 0 ? types
+                                                                                             : type::string;
 }
 
 }  // namespace unrest

@@ -72,14 +72,17 @@ class Validator {
       return outcome;
     }
     frames_.push_back({&schema, &spot.value});
-    check(schema, spot, track || schema.unevaluated_items != nullptr || schema.unevaluated_properties != nullptr, outcome);
+    check(schema, spot,
+          track || schema.unevaluated_items != nullptr || schema.unevaluated_properties != nullptr, outcome);
     frames_.pop_back();
 
     // The standard has `nullable` widen `type` alone, and 3.1 drop it. Authors mean it to allow null.
-    const bool disputed = outcome.fit == Fit::no || (schema.scope != nullptr && schema.scope->dialect > Dialect::openapi30);
+    const bool disputed =
+        outcome.fit == Fit::no || (schema.scope != nullptr && schema.scope->dialect > Dialect::openapi30);
     if (schema.nullable && spot.value.is_null() && disputed) {
       outcome = {};
-      if (role_ == Role::request) note(outcome, Fit::maybe, "nullable", schema, spot, "is null, which may not be allowed");
+      if (role_ == Role::request)
+        note(outcome, Fit::maybe, "nullable", schema, spot, "is null, which may not be allowed");
     }
     return outcome;
   }
@@ -110,7 +113,8 @@ class Validator {
   }
 
   void check(const Schema& schema, const Spot& spot, bool track, Outcome& outcome) {
-    if (schema.unknown) note(outcome, Fit::maybe, "$ref", schema, spot, "has a schema that could not be read");
+    if (schema.unknown)
+      note(outcome, Fit::maybe, "$ref", schema, spot, "has a schema that could not be read");
     check_value(schema, spot.value, role_, [&](Fit fit, std::string_view keyword, const auto& message) {
       note(outcome, fit, keyword, schema, spot, explain_ ? message() : "");
     });
@@ -137,7 +141,8 @@ class Validator {
     for (std::size_t i = 0; i < spot.value.size() && !settled(outcome); ++i) {
       const Schema* item = i < schema.prefix_items.size() ? schema.prefix_items[i] : schema.items;
       if (item != nullptr) outcome.absorb(apply_to_item(*item, spot, i));
-      const Fit contained = schema.contains != nullptr ? apply_to_item(*schema.contains, spot, i).fit : Fit::no;
+      const Fit contained =
+          schema.contains != nullptr ? apply_to_item(*schema.contains, spot, i).fit : Fit::no;
       sure += contained == Fit::yes ? 1 : 0;
       possible += contained != Fit::no ? 1 : 0;
       if (track && (item != nullptr || contained != Fit::no)) outcome.evaluated.insert(i);
@@ -145,8 +150,8 @@ class Validator {
     const SizeRange& wanted = schema.contains_count;
     if (schema.contains == nullptr || (wanted.admits(sure) && wanted.admits(possible))) return;
     const bool few = sure < wanted.least;
-    note(outcome, possible < wanted.least || sure > wanted.most ? Fit::no : Fit::maybe, "contains", schema, spot,
-         std::string("has too ") + (few ? "few" : "many") + " items of the kind that it must contain");
+    note(outcome, possible < wanted.least || sure > wanted.most ? Fit::no : Fit::maybe, "contains", schema,
+         spot, std::string("has too ") + (few ? "few" : "many") + " items of the kind that it must contain");
   }
 
   // Whether the field belongs to the other direction, by any schema that describes this object.
@@ -164,7 +169,8 @@ class Validator {
     }
     for (const auto& [present, needed] : schema.dependent_required) {
       if (!spot.value.contains(present) || spot.value.contains(needed)) continue;
-      note(outcome, Fit::no, "dependentRequired", schema, {nothing, schema, &spot, needed}, "is missing, but " + present + " needs it");
+      note(outcome, Fit::no, "dependentRequired", schema, {nothing, schema, &spot, needed},
+           "is missing, but " + present + " needs it");
     }
   }
 
@@ -191,7 +197,8 @@ class Validator {
       for (const auto& [pattern, part] : schema.pattern_properties) {
         const auto matches = pattern.matches(entry.first);
         if (matches == true) outcome.absorb(apply_to_member(*part, spot, entry));
-        if (!matches) note(outcome, Fit::maybe, "patternProperties", schema, here, "has a name too costly to match");
+        if (!matches)
+          note(outcome, Fit::maybe, "patternProperties", schema, here, "has a name too costly to match");
         described = described || matches != false;
       }
       if (!described && schema.additional_properties != nullptr) {
@@ -201,7 +208,8 @@ class Validator {
       if (schema.property_names != nullptr) {
         const Json name = entry.first;
         const Fit fit = apply(*schema.property_names, {name, *schema.property_names}).fit;
-        if (fit != Fit::yes) note(outcome, fit, "propertyNames", schema, here, "has a name that is not allowed");
+        if (fit != Fit::yes)
+          note(outcome, fit, "propertyNames", schema, here, "has a name that is not allowed");
       }
       if (track && described) outcome.evaluated.insert(position);
       ++position;
@@ -212,7 +220,8 @@ class Validator {
     for (const Frame& frame : frames_) {
       if (!schema.dynamic_anchor || frame.schema->scope == nullptr) continue;
       const SchemasByName& anchors = frame.schema->scope->dynamic_anchors;
-      if (const auto found = anchors.find(*schema.dynamic_anchor); found != anchors.end()) return *found->second;
+      if (const auto found = anchors.find(*schema.dynamic_anchor); found != anchors.end())
+        return *found->second;
     }
     return *schema.dynamic_target;
   }
@@ -230,7 +239,9 @@ class Validator {
     outcome.merge(std::move(chosen));
     if (schema.negated != nullptr) {
       const Fit fit = apply(*schema.negated, spot).fit;
-      if (fit != Fit::no) note(outcome, fit == Fit::yes ? Fit::no : Fit::maybe, "not", schema, spot, "is what its schema forbids");
+      if (fit != Fit::no)
+        note(outcome, fit == Fit::yes ? Fit::no : Fit::maybe, "not", schema, spot,
+             "is what its schema forbids");
     }
     if (schema.condition != nullptr) check_condition(schema, spot, track, outcome);
   }
@@ -254,14 +265,16 @@ class Validator {
     const auto unsure = std::ranges::count(outcomes, Fit::maybe, &Outcome::fit);
     if (sure + unsure == 0) {
       const std::string here = explain_ ? spot.pointer() : "";
-      return std::move(*std::ranges::min_element(outcomes, {}, [&](const Outcome& o) { return remoteness(o, here); }));
+      return std::move(
+          *std::ranges::min_element(outcomes, {}, [&](const Outcome& o) { return remoteness(o, here); }));
     }
     Outcome result;
     for (Outcome& outcome : outcomes) {
       if (outcome.fit == (sure > 0 ? Fit::yes : Fit::maybe)) result.merge(std::move(outcome));
     }
     if (exactly_one && sure + unsure > 1) {
-      note(result, sure > 1 ? Fit::no : Fit::maybe, "oneOf", schema, spot, "fits several alternatives, and must fit exactly one");
+      note(result, sure > 1 ? Fit::no : Fit::maybe, "oneOf", schema, spot,
+           "fits several alternatives, and must fit exactly one");
     }
     return result;
   }
@@ -273,25 +286,30 @@ class Validator {
     const Json& tag = member(spot.value, schema.discriminator->property);
     const auto variant = schema.discriminator->variants.find(plain_text(tag));
     if (variant == schema.discriminator->variants.end()) {
-      if (role_ == Role::request && tag != schema.name) note(chosen, Fit::maybe, "discriminator", schema, spot, "names no variant");
+      if (role_ == Role::request && tag != schema.name)
+        note(chosen, Fit::maybe, "discriminator", schema, spot, "names no variant");
       return;
     }
     Outcome named = apply(*variant->second, spot, track);
     if (role_ == Role::request && named.fit != chosen.fit) {
       named = {};
-      note(named, Fit::maybe, "discriminator", schema, spot, "is valid or not as the discriminator is obeyed or not");
+      note(named, Fit::maybe, "discriminator", schema, spot,
+           "is valid or not as the discriminator is obeyed or not");
     }
     chosen = std::move(named);
   }
 
   void check_unevaluated(const Schema& schema, const Spot& spot, Outcome& outcome) {
-    const Schema* rest = spot.value.is_array() ? schema.unevaluated_items
-                         : spot.value.is_object() ? schema.unevaluated_properties : nullptr;
+    const Schema* rest = spot.value.is_array()    ? schema.unevaluated_items
+                         : spot.value.is_object() ? schema.unevaluated_properties
+                                                  : nullptr;
     if (rest == nullptr || outcome.fit == Fit::no) return;
     auto entry = members_of(spot.value).begin();
     for (std::size_t i = 0; i < spot.value.size(); ++i) {
       const bool unseen = outcome.evaluated.insert(i).second;
-      if (unseen) outcome.absorb(spot.value.is_array() ? apply_to_item(*rest, spot, i) : apply_to_member(*rest, spot, *entry));
+      if (unseen)
+        outcome.absorb(spot.value.is_array() ? apply_to_item(*rest, spot, i)
+                                             : apply_to_member(*rest, spot, *entry));
       if (spot.value.is_object()) ++entry;
     }
   }

@@ -41,7 +41,8 @@ bool has_duplicates(const Json& array) {
   for (const Json& item : array) {
     const std::uint64_t hash = json_hash(item);
     const auto [first, last] = seen.equal_range(hash);
-    if (std::any_of(first, last, [&](const auto& other) { return json_equal(*other.second, item); })) return true;
+    if (std::any_of(first, last, [&](const auto& other) { return json_equal(*other.second, item); }))
+      return true;
     seen.emplace(hash, &item);
   }
   return false;
@@ -82,7 +83,8 @@ class ValueCheck {
     const bool disputed = fits && value_.is_number_float() && (allowed & type::fraction) == 0 &&
                           schema_.scope != nullptr && schema_.scope->dialect <= Dialect::draft4;
     if (!fits || disputed) {
-      is_not(fits && role_ != Role::plain ? Fit::maybe : Fit::no, "type", [&] { return "not " + describe_types(allowed); });
+      is_not(fits && role_ != Role::plain ? Fit::maybe : Fit::no, "type",
+             [&] { return "not " + describe_types(allowed); });
     }
     return fits;
   }
@@ -101,34 +103,43 @@ class ValueCheck {
   void check_number() const {
     const long double number = exact_number(value_);
     if (const auto& low = schema_.minimum; low && !low->admits_from_below(number)) {
-      is_not(Fit::no, "minimum", [&] { return (low->exclusive ? "not above " : "below the minimum of ") + quote(*low); });
+      is_not(Fit::no, "minimum",
+             [&] { return (low->exclusive ? "not above " : "below the minimum of ") + quote(*low); });
     }
     if (const auto& high = schema_.maximum; high && !high->admits_from_above(number)) {
-      is_not(Fit::no, "maximum", [&] { return (high->exclusive ? "not below " : "above the maximum of ") + quote(*high); });
+      is_not(Fit::no, "maximum",
+             [&] { return (high->exclusive ? "not below " : "above the maximum of ") + quote(*high); });
     }
     if (schema_.multiple_of && !is_multiple(value_, *schema_.multiple_of)) {
-      is_not(Fit::no, "multipleOf", [&] { return fmt::format("not a multiple of {}", *schema_.multiple_of); });
+      is_not(Fit::no, "multipleOf",
+             [&] { return fmt::format("not a multiple of {}", *schema_.multiple_of); });
     }
     const long double limit = schema_.format == "int32" ? 0x1p31L : 0x1p63L;
-    if (role_ != Role::plain && is_one_of(schema_.format, {"int32", "int64"}) && (number < -limit || number >= limit)) {
+    if (role_ != Role::plain && is_one_of(schema_.format, {"int32", "int64"}) &&
+        (number < -limit || number >= limit)) {
       is_not(format_breach(), "format", [&] { return "outside the range of " + schema_.format; });
     }
   }
 
   void check_string(const std::string& text) const {
     if (schema_.length.least > 0 || text.size() > schema_.length.most) {
-      check_size(schema_.format == "binary" ? text.size() : count_characters(text), schema_.length, "Length", "character");
+      check_size(schema_.format == "binary" ? text.size() : count_characters(text), schema_.length, "Length",
+                 "character");
     }
     if (schema_.pattern) {
       if (const auto matches = schema_.pattern->matches(text); matches != true) {
         is_not(matches ? Fit::no : Fit::maybe, "pattern", [&] {
-          return (matches ? "which does not match " : "past the cost limit for matching ") + shorten(schema_.pattern->source(), 60);
+          return (matches ? "which does not match " : "past the cost limit for matching ") +
+                 shorten(schema_.pattern->source(), 60);
         });
       }
     }
-    const StringFormat* format = role_ == Role::plain || schema_.format.empty() ? nullptr : find_format(schema_.format);
-    if (const Conformance verdict = format != nullptr ? format->check(text) : Conformance::yes; verdict != Conformance::yes) {
-      is_not(verdict == Conformance::no ? format_breach() : Fit::maybe, "format", [&] { return "not " + std::string(format->description); });
+    const StringFormat* format =
+        role_ == Role::plain || schema_.format.empty() ? nullptr : find_format(schema_.format);
+    if (const Conformance verdict = format != nullptr ? format->check(text) : Conformance::yes;
+        verdict != Conformance::yes) {
+      is_not(verdict == Conformance::no ? format_breach() : Fit::maybe, "format",
+             [&] { return "not " + std::string(format->description); });
     }
   }
 
@@ -136,7 +147,8 @@ class ValueCheck {
     if (range.admits(size)) return;
     const bool few = size < range.least;
     complain_(Fit::no, (few ? "min" : "max") + std::string(of), [&] {
-      return fmt::format("has {}, {} than {}", counted(size, noun), few ? "fewer" : "more", few ? range.least : range.most);
+      return fmt::format("has {}, {} than {}", counted(size, noun), few ? "fewer" : "more",
+                         few ? range.least : range.most);
     });
   }
 

@@ -13,10 +13,12 @@ namespace {
 // A type that can be sent, for one that may be a range.
 std::string concrete_type(const Content& content, const Json& value) {
   const std::string essence = media_essence(content.media_type);
-  if (!has(essence, '*') && has(essence, '/') && is_header_value(content.media_type)) return content.media_type;
+  if (!has(essence, '*') && has(essence, '/') && is_header_value(content.media_type))
+    return content.media_type;
   const bool file = value.is_string() && Shape::of(content.schema).is_binary();
   const std::string recognised = file ? file_type_of(string_of(value)).media_type : "application/json";
-  for (const std::string& type : {recognised, std::string("text/plain"), std::string("multipart/form-data")}) {
+  for (const std::string& type :
+       {recognised, std::string("text/plain"), std::string("multipart/form-data")}) {
     if (media_fit(essence, type) > 0 || !has(essence, '/')) return type;
   }
   return replace_all(essence, "*", essence.starts_with("image/") ? "png" : "vnd.example");
@@ -45,10 +47,12 @@ Decoded decode_body(const Content& content, std::string_view content_type, std::
     }
     case Syntax::xml: return decode_xml(shape, bytes);
     case Syntax::form: return decode_form(content, bytes);
-    case Syntax::multipart: return decode_multipart(content, header_parameter(content_type, "boundary"), bytes);
+    case Syntax::multipart:
+      return decode_multipart(content, header_parameter(content_type, "boundary"), bytes);
     default: {
       const bool plain = (shape.likely_types() & type::scalar) != 0;
-      return {typed(std::string(bytes), shape), plain ? "" : "has a structure that its media type does not define"};
+      return {typed(std::string(bytes), shape),
+              plain ? "" : "has a structure that its media type does not define"};
     }
   }
 }

@@ -59,13 +59,15 @@ Decoded decode_fields(const Content& content, NamedValues pairs, Escaping escapi
 }
 
 std::string part_head(const std::string& name, const std::string& type, const std::string& file_name) {
-  const std::string quoted = replace_all(replace_all(replace_all(name, "\"", "%22"), "\r", "%0D"), "\n", "%0A");
+  const std::string quoted =
+      replace_all(replace_all(replace_all(name, "\"", "%22"), "\r", "%0D"), "\n", "%0A");
   return "Content-Disposition: form-data; name=\"" + quoted + "\"" +
          (file_name.empty() ? "" : "; filename=\"" + file_name + "\"") +
          (type.empty() ? "" : "\r\nContent-Type: " + type) + "\r\n\r\n";
 }
 
-std::string file_part(const Content& content, const std::string& name, const Shape& field, const std::string& bytes) {
+std::string file_part(const Content& content, const std::string& name, const Shape& field,
+                      const std::string& bytes) {
   const auto declared = content.fields.find(name);
   std::string type(trim(cut(declared != content.fields.end() ? declared->second.media_type : "", ",").first));
   for (const Schema* part : field.parts) {
@@ -81,8 +83,9 @@ std::string file_part(const Content& content, const std::string& name, const Sha
 
 FileType file_type_of(std::string_view bytes) {
   constexpr std::string_view signatures[][3] = {
-      {"\x89PNG", "image/png", "png"},    {"\xff\xd8\xff", "image/jpeg", "jpg"}, {"GIF8", "image/gif", "gif"},
-      {"%PDF", "application/pdf", "pdf"}, {"PK\x03", "application/zip", "zip"},  {"<svg", "image/svg+xml", "svg"}};
+      {"\x89PNG", "image/png", "png"},      {"\xff\xd8\xff", "image/jpeg", "jpg"},
+      {"GIF8", "image/gif", "gif"},         {"%PDF", "application/pdf", "pdf"},
+      {"PK\x03", "application/zip", "zip"}, {"<svg", "image/svg+xml", "svg"}};
   for (const auto& [start, type, extension] : signatures) {
     if (bytes.starts_with(start)) return {std::string(type), std::string(extension)};
   }
@@ -95,13 +98,15 @@ std::string encode_form(const Content& content, const Json& value) {
   std::vector<std::string> assignments;
   for (const auto& [name, item] : members_of(value)) {
     const Serialization form = field_form(content, name, fields[name]);
-    for (const auto& [key, text] : encode_pairs({name, form, Escaping::query}, item)) assignments.push_back(key + "=" + text);
+    for (const auto& [key, text] : encode_pairs({name, form, Escaping::query}, item))
+      assignments.push_back(key + "=" + text);
   }
   return join(assignments, "&");
 }
 
 Decoded decode_form(const Content& content, std::string_view bytes) {
-  if ((Shape::of(content.schema).likely_types() & type::object) == 0) return {std::string(bytes), "is a form, but its schema is no object"};
+  if ((Shape::of(content.schema).likely_types() & type::object) == 0)
+    return {std::string(bytes), "is a form, but its schema is no object"};
   return decode_fields(content, split_query(bytes), Escaping::query);
 }
 
@@ -112,8 +117,10 @@ EncodedBody encode_multipart(const Content& content, const std::string& media_ty
     const Shape& field = fields[name];
     const Serialization form = field_form(content, name, field);
     for (const auto& [key, text] : encode_pairs({name, form, Escaping::none}, item)) {
-      const bool json = !form.media_type.empty() || (item.is_array() && !item.empty() && item[0].is_structured());
-      parts.push_back(holds_files(field) ? file_part(content, key, field, text) : part_head(key, json ? "application/json" : "", "") + text);
+      const bool json =
+          !form.media_type.empty() || (item.is_array() && !item.empty() && item[0].is_structured());
+      parts.push_back(holds_files(field) ? file_part(content, key, field, text)
+                                         : part_head(key, json ? "application/json" : "", "") + text);
     }
   }
   // Made from the content, which therefore cannot hold it.
@@ -126,7 +133,8 @@ EncodedBody encode_multipart(const Content& content, const std::string& media_ty
 Decoded decode_multipart(const Content& content, const std::string& boundary, std::string_view bytes) {
   const std::vector<std::string> sections = split("\r\n" + std::string(bytes), "\r\n--" + boundary);
   if (boundary.empty() || sections.size() < 2) return {};
-  if (!sections.back().starts_with("--")) return {std::nullopt, "lacks its closing delimiter, which some servers forgive"};
+  if (!sections.back().starts_with("--"))
+    return {std::nullopt, "lacks its closing delimiter, which some servers forgive"};
   NamedValues pairs;
   for (std::size_t i = 1; i + 1 < sections.size(); ++i) {
     const auto [head, text] = cut(sections[i], "\r\n\r\n");
@@ -134,7 +142,8 @@ Decoded decode_multipart(const Content& content, const std::string& boundary, st
   }
   Decoded body = decode_fields(content, pairs, Escaping::none);
   if (pairs.empty()) body.doubt = "has no parts";
-  if ((Shape::of(content.schema).likely_types() & type::object) == 0) body.doubt = "is a form, but its schema is no object";
+  if ((Shape::of(content.schema).likely_types() & type::object) == 0)
+    body.doubt = "is a form, but its schema is no object";
   return body;
 }
 

@@ -15,8 +15,12 @@ struct Inputs {
   Json values = Json::object();
   std::size_t content = 0;  // which of the operation's bodies
 
-  void set(const Parameter& parameter, Json value) { values[std::string(name_of(parameter.in))][parameter.name] = std::move(value); }
-  const Json* find(const Parameter& parameter) const { return find_member(member(values, name_of(parameter.in)), parameter.name); }
+  void set(const Parameter& parameter, Json value) {
+    values[std::string(name_of(parameter.in))][parameter.name] = std::move(value);
+  }
+  const Json* find(const Parameter& parameter) const {
+    return find_member(member(values, name_of(parameter.in)), parameter.name);
+  }
   const Json* body() const { return find_member(values, "body"); }
 };
 
@@ -32,6 +36,7 @@ struct DecodedRequest {
 };
 
 // Reads a request as a server would.
-DecodedRequest decode_request(const Operation& operation, const Request& request, const std::string& base_url);
+DecodedRequest decode_request(const Operation& operation, const Request& request,
+                              const std::string& base_url);
 
 }  // namespace unrest

@@ -17,13 +17,16 @@ bool is_printable_ascii(std::string_view text) {
 // Routers and the proxies before them drop, split or refuse such segments, each in its own way.
 bool may_derail(const Parameter& parameter, std::string_view segment) {
   const std::string text = percent_decode(segment);
-  return !is_printable_ascii(text) || trim(text) != text || text.find_first_not_of('.') == std::string::npos ||
-         contains_any(text, {"/", "\\", "%", ";", "?", "#"}) || text.size() > 255 || has(parameter.shadowed_by, text);
+  return !is_printable_ascii(text) || trim(text) != text ||
+         text.find_first_not_of('.') == std::string::npos ||
+         contains_any(text, {"/", "\\", "%", ";", "?", "#"}) || text.size() > 255 ||
+         has(parameter.shadowed_by, text);
 }
 
 class RequestDecoder {
  public:
-  RequestDecoder(const Operation& operation, const Request& request) : operation_(operation), request_(request) {}
+  RequestDecoder(const Operation& operation, const Request& request)
+      : operation_(operation), request_(request) {}
 
   DecodedRequest decode(std::string_view target) {
     const auto [path, query] = cut(target, "?");
@@ -33,7 +36,8 @@ class RequestDecoder {
     for (const std::string& cookie : split(request_.headers.get("Cookie"), "; ")) {
       if (!cookie.empty()) cookies.emplace_back(cut(cookie, "="));
     }
-    if (has(request_.headers.get("Cookie"), '%')) result_.doubts.emplace_back("/cookie", "is escaped, which not all servers undo");
+    if (has(request_.headers.get("Cookie"), '%'))
+      result_.doubts.emplace_back("/cookie", "is escaped, which not all servers undo");
     decode_keyed(Location::cookie, cookies, Escaping::path);
     decode_headers();
     decode_content();
@@ -56,11 +60,14 @@ class RequestDecoder {
     for (std::size_t i = 0; i < segments->size(); ++i) {
       const Parameter& parameter = operation_.parameters[i];
       const std::string& segment = (*segments)[i];
-      Decoded decoded = decode_text({parameter.name, parameter.serialization, Escaping::path}, Shape::of(parameter.schema), segment);
+      Decoded decoded = decode_text({parameter.name, parameter.serialization, Escaping::path},
+                                    Shape::of(parameter.schema), segment);
       const std::string text = percent_decode(segment);
-      if (is_one_of(text, {"", ".", ".."}) || has(parameter.shadowed_by, text)) decoded.doubt = "makes the path another's";
+      if (is_one_of(text, {"", ".", ".."}) || has(parameter.shadowed_by, text))
+        decoded.doubt = "makes the path another's";
       const bool plain = parameter.serialization.style == Style::simple;
-      result_.may_miss = result_.may_miss || !decoded.doubt.empty() || may_derail(parameter, plain ? segment : segment.substr(1));
+      result_.may_miss = result_.may_miss || !decoded.doubt.empty() ||
+                         may_derail(parameter, plain ? segment : segment.substr(1));
       keep(parameter, std::move(decoded));
     }
   }
@@ -70,7 +77,9 @@ class RequestDecoder {
     if (whole != operation_.parameters.end()) {
       const Content content{whole->serialization.media_type, whole->schema};
       const bool form = syntax_of(content.media_type) == Syntax::form;
-      if (!query.empty()) keep(*whole, decode_body(content, content.media_type, form ? std::string(query) : percent_decode(query)));
+      if (!query.empty())
+        keep(*whole,
+             decode_body(content, content.media_type, form ? std::string(query) : percent_decode(query)));
       return;
     }
     NamedValues pairs = split_query(query);
@@ -91,7 +100,8 @@ class RequestDecoder {
     const auto spreads = [](const auto& entry) {
       const Serialization& form = entry.first->serialization;
       const Types types = entry.second.likely_types();
-      return form.style == Style::form && form.explode && form.media_type.empty() && types != type::any && (types & type::object) != 0;
+      return form.style == Style::form && form.explode && form.media_type.empty() && types != type::any &&
+             (types & type::object) != 0;
     };
     std::ranges::stable_partition(wanted, std::not_fn(spreads));
     for (auto entry = wanted.begin(); entry != wanted.end(); ++entry) {
@@ -100,22 +110,28 @@ class RequestDecoder {
         foreign.insert(later->first->name);
         for (const std::string& name : later->second.property_names()) foreign.insert(name);
       }
-      keep(*entry->first, decode_pairs({entry->first->name, entry->first->serialization, escaping}, entry->second, pairs, foreign));
+      keep(*entry->first, decode_pairs({entry->first->name, entry->first->serialization, escaping},
+                                       entry->second, pairs, foreign));
     }
-    if (!pairs.empty()) result_.doubts.emplace_back("/" + std::string(name_of(in)), "has an undeclared parameter, " + shorten(pairs.front().first, 40));
+    if (!pairs.empty())
+      result_.doubts.emplace_back("/" + std::string(name_of(in)),
+                                  "has an undeclared parameter, " + shorten(pairs.front().first, 40));
   }
 
   static bool is_plain_scalar(const Shape& shape) { return (shape.likely_types() & type::object) == 0; }
 
   void decode_headers() {
     for (const Parameter& parameter : operation_.parameters) {
-      const std::string* text = parameter.in == Location::header ? request_.headers.find(parameter.name) : nullptr;
+      const std::string* text =
+          parameter.in == Location::header ? request_.headers.find(parameter.name) : nullptr;
       if (text == nullptr) {
         // The client adds one of its own.
-        if (equal_ignoring_case(parameter.name, "User-Agent") && parameter.in == Location::header) keep(parameter, {"unrest"});
+        if (equal_ignoring_case(parameter.name, "User-Agent") && parameter.in == Location::header)
+          keep(parameter, {"unrest"});
         continue;
       }
-      Decoded decoded = decode_text({parameter.name, parameter.serialization, Escaping::none}, Shape::of(parameter.schema), trim(*text));
+      Decoded decoded = decode_text({parameter.name, parameter.serialization, Escaping::none},
+                                    Shape::of(parameter.schema), trim(*text));
       if (!is_printable_ascii(*text)) decoded.doubt = "is not plain ASCII";
       keep(parameter, std::move(decoded));
     }
@@ -124,7 +140,8 @@ class RequestDecoder {
   void decode_content() {
     const std::string type = request_.headers.get("Content-Type");
     if (!request_.body || request_.body->empty()) {
-      if (!type.empty()) result_.doubts.emplace_back("/body", "is empty, which servers take for absent or for a value");
+      if (!type.empty())
+        result_.doubts.emplace_back("/body", "is empty, which servers take for absent or for a value");
       return;
     }
     if (is_read_method(request_.method) || operation_.bodies.empty() || type.empty()) {
@@ -153,9 +170,11 @@ class RequestDecoder {
 
 }  // namespace
 
-DecodedRequest decode_request(const Operation& operation, const Request& request, const std::string& base_url) {
+DecodedRequest decode_request(const Operation& operation, const Request& request,
+                              const std::string& base_url) {
   const std::string_view url = request.url;
-  return RequestDecoder(operation, request).decode(url.substr(url.starts_with(base_url) ? base_url.size() : 0));
+  return RequestDecoder(operation, request)
+      .decode(url.substr(url.starts_with(base_url) ? base_url.size() : 0));
 }
 
 }  // namespace unrest

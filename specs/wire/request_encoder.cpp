@@ -16,7 +16,8 @@ std::string header_text(const Parameter& parameter, const Json& value) {
 }
 
 std::string path_text(const Parameter& parameter, const Json* value) {
-  const std::string text = value != nullptr ? encode_text({parameter.name, parameter.serialization, Escaping::path}, *value) : "";
+  const std::string text =
+      value != nullptr ? encode_text({parameter.name, parameter.serialization, Escaping::path}, *value) : "";
   // Unescaped, these would climb out of the path before it reached the operation.
   return is_one_of(text, {".", ".."}) ? replace_all(text, ".", "%2E") : text;
 }
@@ -27,7 +28,8 @@ std::string whole_query(const Parameter& parameter, const Json& value) {
   return form ? encode_form(content, value) : percent_encode(encode_body(content, value).bytes);
 }
 
-void add_assignments(std::vector<std::string>& list, const Parameter& parameter, const Json& value, Escaping escaping) {
+void add_assignments(std::vector<std::string>& list, const Parameter& parameter, const Json& value,
+                     Escaping escaping) {
   for (const auto& [name, text] : encode_pairs({parameter.name, parameter.serialization, escaping}, value)) {
     list.push_back(name + "=" + text);
   }
@@ -41,7 +43,8 @@ std::string accepted_types(const Operation& operation) {
       if (is_header_value(content.media_type)) add_once(types, media_essence(content.media_type));
     }
   }
-  std::erase_if(types, [](const std::string& type) { return syntax_of(type) != Syntax::json || has(type, '*'); });
+  std::erase_if(types,
+                [](const std::string& type) { return syntax_of(type) != Syntax::json || has(type, '*'); });
   // Never a 406 of our own making.
   types.emplace_back(types.empty() ? "*/*" : "*/*;q=0.5");
   return join(types, ", ");

@@ -32,7 +32,8 @@ Texts read_list(const Field& field, std::string_view text, char delimiter) {
   const bool bare = field.escaping == Escaping::none || has(std::string_view(",.;"), delimiter);
   for (const std::string& piece : split(text, bare ? plain : percent_encode(plain))) {
     const std::string item = unescaped(field, piece);
-    if (item.empty() || has(item, delimiter) || item != trim(item)) texts.doubt = "has an item that is empty or holds its delimiter";
+    if (item.empty() || has(item, delimiter) || item != trim(item))
+      texts.doubt = "has an item that is empty or holds its delimiter";
     if (!text.empty()) texts.value.push_back(item);
   }
   return texts;
@@ -45,14 +46,17 @@ Texts read_object(Texts list, bool assignments) {
   for (std::size_t i = 0; i < items.size(); i += assignments ? 1 : 2) {
     const std::string& item = string_of(items[i]);
     if (assignments && std::ranges::count(item, '=') != 1) list.doubt = "has a member that is not name=value";
-    const auto [name, text] = assignments ? cut(item, "=") : std::pair<std::string_view, std::string_view>(item, string_of(items[i + 1]));
+    const auto [name, text] =
+        assignments ? cut(item, "=")
+                    : std::pair<std::string_view, std::string_view>(item, string_of(items[i + 1]));
     object[std::string(name)] = text;
   }
   list.value = std::move(object);
   return list;
 }
 
-Texts read_joined(const Field& field, std::string_view text, Types structure, char delimiter, bool assignments) {
+Texts read_joined(const Field& field, std::string_view text, Types structure, char delimiter,
+                  bool assignments) {
   if (structure == type::scalar) return {unescaped(field, text)};
   Texts list = read_list(field, text, delimiter);
   return structure == type::array ? list : read_object(std::move(list), assignments);
@@ -64,7 +68,8 @@ Texts read_text(const Field& field, std::string_view text, Types structure) {
     return read_joined(field, text.substr(1), structure, form.explode ? '.' : form.delimiter, form.explode);
   }
   if (form.style != Style::matrix) return read_joined(field, text, structure, form.delimiter, form.explode);
-  if (!form.explode || structure == type::scalar) return read_joined(field, cut(text, "=").second, structure, form.delimiter, false);
+  if (!form.explode || structure == type::scalar)
+    return read_joined(field, cut(text, "=").second, structure, form.delimiter, false);
   Texts list = read_list(field, cut(text, ";").second, ';');
   if (structure == type::object) return read_object(std::move(list), true);
   for (Json& item : list.value) item = std::string(cut(string_of(item), "=").second);
@@ -79,7 +84,8 @@ Json with_arrays(const Json& texts, const Shape& shape) {
   for (std::size_t i = 0; listed && texts.contains(std::to_string(i)); ++i) {
     value.push_back(with_arrays(texts[std::to_string(i)], shape.item(i)));
   }
-  for (const auto& [name, text] : members_of(listed ? value : texts)) value[name] = with_arrays(text, shape.property(name));
+  for (const auto& [name, text] : members_of(listed ? value : texts))
+    value[name] = with_arrays(text, shape.property(name));
   return value;
 }
 
@@ -89,7 +95,8 @@ Texts read_deep_object(const Field& field, const Shape& shape, const NamedValues
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const std::string key = unescaped(field, pairs[i].first);
     if (!key.starts_with(start) || !key.ends_with(']')) continue;
-    const std::vector<std::string> steps = split(std::string_view(key).substr(start.size(), key.size() - start.size() - 1), "][");
+    const std::vector<std::string> steps =
+        split(std::string_view(key).substr(start.size(), key.size() - start.size() - 1), "][");
     if (steps.size() > 1) texts.doubt = "is nested, which deepObject leaves undefined";
     if (steps.size() > deepest_deep_object) continue;
     Json* at = &texts.value;
@@ -104,7 +111,8 @@ Texts read_deep_object(const Field& field, const Shape& shape, const NamedValues
   return texts;
 }
 
-Texts read_exploded_object(const Field& field, const NamedValues& pairs, const std::set<std::string>& foreign) {
+Texts read_exploded_object(const Field& field, const NamedValues& pairs,
+                           const std::set<std::string>& foreign) {
   Texts texts{Json::object()};
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const std::string key = unescaped(field, pairs[i].first);
@@ -127,7 +135,8 @@ Texts read_named_pairs(const Field& field, const NamedValues& pairs, Types struc
     for (const std::size_t i : used) texts.value.push_back(unescaped(field, pairs[i].second));
     // Some servers split a lone value at its commas, and some drop an empty one.
     const std::string& first = string_of(texts.value[0]);
-    if (has(texts.value, "") || (used.size() == 1 && has(first, ','))) texts.doubt = "has an item that is empty or holds a comma";
+    if (has(texts.value, "") || (used.size() == 1 && has(first, ',')))
+      texts.doubt = "has an item that is empty or holds a comma";
   } else {
     texts = read_joined(field, pairs[used.back()].second, structure, field.form.delimiter, false);
     if (used.size() > 1) texts.doubt = "is given more than once";
@@ -143,7 +152,8 @@ struct Interpretation {
 };
 
 Interpretation interpret_content(const Field& field, const Shape& shape, Texts texts) {
-  if (syntax_of(field.form.media_type) != Syntax::json) return {{typed(texts.value, shape), texts.doubt}, Fit::yes, texts.used};
+  if (syntax_of(field.form.media_type) != Syntax::json)
+    return {{typed(texts.value, shape), texts.doubt}, Fit::yes, texts.used};
   const auto parsed = parse_json(string_of(texts.value)).value;
   return {{parsed.value_or(texts.value), parsed ? texts.doubt : "is not JSON"}, Fit::yes, texts.used};
 }
@@ -156,15 +166,18 @@ Interpretation interpret(const Field& field, const Shape& shape, const ReadAs& r
   }
   Interpretation best;
   for (const Shape& alternative : shape.alternatives()) {
-    const Types allowed = alternative.likely_types() == type::null ? type::scalar : alternative.likely_types();
+    const Types allowed =
+        alternative.likely_types() == type::null ? type::scalar : alternative.likely_types();
     for (const Types structure : {type::scalar, type::array, type::object}) {
-      const bool tried = (allowed & structure) != 0 && (allowed != type::any || structure != type::object || field.form.style == Style::deep_object);
+      const bool tried = (allowed & structure) != 0 && (allowed != type::any || structure != type::object ||
+                                                        field.form.style == Style::deep_object);
       auto texts = tried ? read(structure, alternative) : std::nullopt;
       if (!texts) continue;
       Json value = typed(texts->value, alternative);
       Fit fit = fit_of(shape.roots, value, Role::request);
       if (texts->value == "") texts->doubt = "is empty, which some servers take for absent";
-      if (fit == Fit::no && could_be_forgiven(texts->value, alternative)) texts->doubt = "is spelled in a way that some servers forgive";
+      if (fit == Fit::no && could_be_forgiven(texts->value, alternative))
+        texts->doubt = "is spelled in a way that some servers forgive";
       if (!texts->doubt.empty()) fit = Fit::maybe;
       if (!best.decoded.value || fit < best.fit) best = {{std::move(value), texts->doubt}, fit, texts->used};
       if (fit == Fit::yes) return best;
@@ -180,12 +193,14 @@ Decoded decode_text(const Field& field, const Shape& shape, std::string_view tex
   return interpret(field, shape, read).decoded;
 }
 
-Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs, const std::set<std::string>& foreign) {
+Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs,
+                     const std::set<std::string>& foreign) {
   const ReadAs read = [&](Types structure, const Shape& alternative) {
     const bool deep = field.form.style == Style::deep_object && structure != type::scalar;
     Texts texts = deep ? read_deep_object(field, alternative, pairs)
-                  : structure == type::object && field.form.explode ? read_exploded_object(field, pairs, foreign)
-                                                                    : read_named_pairs(field, pairs, structure);
+                  : structure == type::object && field.form.explode
+                      ? read_exploded_object(field, pairs, foreign)
+                      : read_named_pairs(field, pairs, structure);
     return texts.used.empty() ? std::nullopt : std::optional(std::move(texts));
   };
   Interpretation best = interpret(field, shape, read);

@@ -20,7 +20,8 @@ std::string delimiter_of(const Field& field) {
 // The escaped items of an array, or members of an object with `between` after each key.
 std::vector<std::string> pieces_of(const Field& field, const Json& value, std::string_view between) {
   if (!field.form.media_type.empty()) {
-    return {escaped(field, syntax_of(field.form.media_type) == Syntax::json ? json_text(value) : scalar_text(value))};
+    return {escaped(
+        field, syntax_of(field.form.media_type) == Syntax::json ? json_text(value) : scalar_text(value))};
   }
   if (!value.is_structured()) return {escaped(field, scalar_text(value))};
   std::vector<std::string> pieces;
@@ -33,10 +34,12 @@ std::vector<std::string> pieces_of(const Field& field, const Json& value, std::s
 
 void add_deep_pairs(const Field& field, const std::string& name, const Json& value, NamedValues& pairs) {
   if (!value.is_structured()) {
-    pairs.emplace_back(field.escaping == Escaping::none ? name : percent_encode(name), escaped(field, scalar_text(value)));
+    pairs.emplace_back(field.escaping == Escaping::none ? name : percent_encode(name),
+                       escaped(field, scalar_text(value)));
     return;
   }
-  for (const auto& item : value.items()) add_deep_pairs(field, name + "[" + item.key() + "]", item.value(), pairs);
+  for (const auto& item : value.items())
+    add_deep_pairs(field, name + "[" + item.key() + "]", item.value(), pairs);
 }
 
 }  // namespace
@@ -61,7 +64,8 @@ std::string encode_text(const Field& field, const Json& value) {
 NamedValues encode_pairs(const Field& field, const Json& value) {
   const Serialization& form = field.form;
   // Brackets, as in "tags[]", are escaped like everything else; every server undoes that.
-  const std::string name = field.escaping == Escaping::none ? std::string(field.name) : percent_encode(field.name);
+  const std::string name =
+      field.escaping == Escaping::none ? std::string(field.name) : percent_encode(field.name);
   NamedValues pairs;
   if (!form.media_type.empty() || !value.is_structured() || (!form.explode && form.style == Style::form)) {
     pairs.emplace_back(name, join(pieces_of(field, value, delimiter_of(field)), delimiter_of(field)));
@@ -71,7 +75,8 @@ NamedValues encode_pairs(const Field& field, const Json& value) {
     for (std::string& piece : pieces_of(field, value, "")) pairs.emplace_back(name, std::move(piece));
   } else {
     for (const auto& [key, item] : members_of(value)) {
-      pairs.emplace_back(field.escaping == Escaping::none ? key : percent_encode(key), escaped(field, scalar_text(item)));
+      pairs.emplace_back(field.escaping == Escaping::none ? key : percent_encode(key),
+                         escaped(field, scalar_text(item)));
     }
   }
   return pairs;

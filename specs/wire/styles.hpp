@@ -37,6 +37,7 @@ struct Decoded {
 
 Decoded decode_text(const Field& field, const Shape& shape, std::string_view text);
 // Takes the pairs that it reads out of `pairs`. An exploded object leaves those named in `foreign`.
-Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs, const std::set<std::string>& foreign);
+Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs,
+                     const std::set<std::string>& foreign);
 
 }  // namespace unrest

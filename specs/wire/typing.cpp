@@ -14,7 +14,8 @@ Json typed_text(const std::string& text, const Shape& shape) {
   if (as_text == Fit::yes && (types & type::string) != 0) return text;
   const auto parsed = text == trim(text) ? parse_json(text).value : std::nullopt;
   if (!parsed || parsed->is_string() || parsed->is_null()) return text;
-  const bool expected = (type_of(*parsed) & types) != 0 || (parsed->is_number() && (types & type::number) != 0);
+  const bool expected =
+      (type_of(*parsed) & types) != 0 || (parsed->is_number() && (types & type::number) != 0);
   if (!expected) return text;
   return as_text == Fit::no || fit_of(shape.roots, *parsed, Role::request) <= as_text ? *parsed : Json(text);
 }
@@ -23,7 +24,8 @@ bool could_forgive_text(const std::string& text, const Shape& shape) {
   const auto fits = [&](const Json& value) { return fit_of(shape.roots, value, Role::request) != Fit::no; };
   if (fits(typed_text(text, shape))) return true;
   const std::string plain = lower(trim(text));
-  if (is_one_of(plain, {"", "null", "nil", "none", "undefined"}) || fits(std::string(trim(text)))) return true;
+  if (is_one_of(plain, {"", "null", "nil", "none", "undefined"}) || fits(std::string(trim(text))))
+    return true;
   const Types types = shape.likely_types();
   if ((types & type::boolean) != 0 &&
       is_one_of(plain, {"true", "false", "1", "0", "yes", "no", "on", "off", "t", "f", "y", "n"})) {
@@ -34,7 +36,9 @@ bool could_forgive_text(const std::string& text, const Shape& shape) {
     const auto number = parse_number(replace_all(replace_all(plain, "+", ""), "_", ""));
     if (number && fits(parse_json(fmt::format("{}", *number)).value.value_or(nullptr))) return true;
   }
-  return shape.choices && std::ranges::any_of(*shape.choices, [&](const Json& choice) { return lower(plain_text(choice)) == plain; });
+  return shape.choices && std::ranges::any_of(*shape.choices, [&](const Json& choice) {
+           return lower(plain_text(choice)) == plain;
+         });
 }
 
 }  // namespace
@@ -42,7 +46,8 @@ bool could_forgive_text(const std::string& text, const Shape& shape) {
 Json typed(const Json& texts, const Shape& shape) {
   if (texts.is_string()) return typed_text(string_of(texts), shape);
   Json value = texts;
-  for (std::size_t i = 0; texts.is_array() && i < texts.size(); ++i) value[i] = typed(texts[i], shape.item(i));
+  for (std::size_t i = 0; texts.is_array() && i < texts.size(); ++i)
+    value[i] = typed(texts[i], shape.item(i));
   for (const auto& [name, text] : members_of(texts)) value[name] = typed(text, shape.property(name));
   return value;
 }

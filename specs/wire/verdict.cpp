@@ -18,7 +18,8 @@ bool is_exotic(const Json& value, const Shape& shape) {
   if (shape.choices || shape.is_binary()) return false;
   if (value.is_number()) {
     const long double number = exact_number(value);
-    return std::fabs(number) >= 0x1p53L || (number >= 0x1p31L - 1 && !shape.maximum) || (number <= -0x1p31L && !shape.minimum);
+    return std::fabs(number) >= 0x1p53L || (number >= 0x1p31L - 1 && !shape.maximum) ||
+           (number <= -0x1p31L && !shape.minimum);
   }
   if (value.is_string()) {
     const std::string& text = string_of(value);
@@ -37,20 +38,24 @@ bool is_tolerable(const Mismatch& mismatch, const Json& whole) {
   if (mismatch.keyword == "oneOf") return true;
   if (mismatch.keyword == "required") {
     const Shape field = Shape::of(mismatch.schema).property(pointer_steps(mismatch.pointer).back());
-    return std::ranges::any_of(field.parts, [](const Schema* part) { return part->default_value != nullptr; });
+    return std::ranges::any_of(field.parts,
+                               [](const Schema* part) { return part->default_value != nullptr; });
   }
   if (mismatch.found == type::null && is_one_of(mismatch.keyword, {"type", "enum"})) return true;
   const Json* value = find_at(whole, mismatch.pointer);
   if (mismatch.keyword != "type" || value == nullptr || value->is_structured()) return false;
   const Types wanted = mismatch.schema->types;
-  if (!value->is_string()) return (wanted & (type::string | type::boolean)) != 0 || (value->is_boolean() && (wanted & type::number) != 0);
+  if (!value->is_string())
+    return (wanted & (type::string | type::boolean)) != 0 ||
+           (value->is_boolean() && (wanted & type::number) != 0);
   const auto inside = parse_json(string_of(*value)).value;
   return string_of(*value).empty() || (inside && (type_of(*inside) & wanted) != 0);
 }
 
 class Judge {
  public:
-  Judge(const Operation& operation, DecodedRequest decoded) : operation_(operation), decoded_(std::move(decoded)) {}
+  Judge(const Operation& operation, DecodedRequest decoded)
+      : operation_(operation), decoded_(std::move(decoded)) {}
 
   Verdict judge() {
     for (const auto& [pointer, doubt] : decoded_.doubts) find(Validity::uncertain, pointer, doubt);
@@ -64,10 +69,12 @@ class Judge {
 
  private:
   // Keeps the gravest finding.
-  void find(Validity validity, const std::string& pointer, const std::string& message, std::string rule = "", bool tolerable = false) {
+  void find(Validity validity, const std::string& pointer, const std::string& message, std::string rule = "",
+            bool tolerable = false) {
     if (pointer.starts_with("/body")) verdict_.body = std::max(verdict_.body.value_or(validity), validity);
     path_is_faulty_ = path_is_faulty_ || pointer.starts_with("/path");
-    const bool graver = validity > verdict_.validity || (validity == Validity::invalid && verdict_.tolerable && !tolerable);
+    const bool graver =
+        validity > verdict_.validity || (validity == Validity::invalid && verdict_.tolerable && !tolerable);
     if (!graver) return;
     verdict_.validity = validity;
     verdict_.reason = describe_input(pointer) + " " + message;
@@ -88,12 +95,16 @@ class Judge {
     const Validation validation = validate(schema, value, Role::request);
     for (const Mismatch& mismatch : validation.mismatches) {
       // A parameter's rule goes by its name, since documents repeat parameters rather than share them.
-      const std::string name = is_one_of(mismatch.keyword, {"required", "dependentRequired"}) ? pointer_steps(mismatch.pointer).back() : "";
+      const std::string name = is_one_of(mismatch.keyword, {"required", "dependentRequired"})
+                                   ? pointer_steps(mismatch.pointer).back()
+                                   : "";
       find(Validity::invalid, pointer + mismatch.pointer, mismatch.message,
-           (in_body ? mismatch.schema->location : pointer) + " " + mismatch.keyword + " " + name, is_tolerable(mismatch, value));
+           (in_body ? mismatch.schema->location : pointer) + " " + mismatch.keyword + " " + name,
+           is_tolerable(mismatch, value));
     }
     if (validation.fit == Fit::maybe) {
-      find(Validity::uncertain, pointer + validation.doubts.front().pointer, validation.doubts.front().message);
+      find(Validity::uncertain, pointer + validation.doubts.front().pointer,
+           validation.doubts.front().message);
     }
     verdict_.exotic = verdict_.exotic || is_exotic(value, Shape::of(&schema));
   }
@@ -104,18 +115,23 @@ class Judge {
     if (value != nullptr) return judge_value(parameter.pointer(), *parameter.schema, *value);
     const Shape shape = Shape::of(parameter.schema);
     // An empty array or object leaves nothing on the wire.
-    const bool could_be_empty = shape.likely_types() != type::any && std::ranges::any_of(std::array{Json::array(), Json::object()}, [&](const Json& empty) {
-      return fit_of(shape.roots, empty, Role::request) != Fit::no;
-    });
-    const bool has_default = std::ranges::any_of(shape.parts, [](const Schema* part) { return part->default_value != nullptr; });
-    find(Validity::invalid, parameter.pointer(), "is required but missing", parameter.pointer() + " required", has_default || could_be_empty);
+    const bool could_be_empty =
+        shape.likely_types() != type::any &&
+        std::ranges::any_of(std::array{Json::array(), Json::object()}, [&](const Json& empty) {
+          return fit_of(shape.roots, empty, Role::request) != Fit::no;
+        });
+    const bool has_default =
+        std::ranges::any_of(shape.parts, [](const Schema* part) { return part->default_value != nullptr; });
+    find(Validity::invalid, parameter.pointer(), "is required but missing", parameter.pointer() + " required",
+         has_default || could_be_empty);
   }
 
   void judge_body() {
     const Json* body = decoded_.inputs.body();
     if (in_doubt("/body")) return;
     if (!decoded_.body_error.empty()) {
-      find(Validity::invalid, "/body", decoded_.body_error, "body syntax", decoded_.foreign_type || accepts_empty_body());
+      find(Validity::invalid, "/body", decoded_.body_error, "body syntax",
+           decoded_.foreign_type || accepts_empty_body());
     } else if (body != nullptr) {
       verdict_.body = Validity::valid;
       judge_value("/body", *operation_.bodies[decoded_.inputs.content].schema, *body);
@@ -129,7 +145,8 @@ class Judge {
   }
 
   bool accepts_empty_body() const {
-    return operation_.bodies.empty() || fit_of({operation_.bodies[0].schema}, Json::object(), Role::request) != Fit::no;
+    return operation_.bodies.empty() ||
+           fit_of({operation_.bodies[0].schema}, Json::object(), Role::request) != Fit::no;
   }
 
   const Operation& operation_;
@@ -148,7 +165,8 @@ std::string describe_input(std::string_view pointer) {
   const auto [in, rest] = cut(pointer.substr(1), "/");
   if (rest.empty()) return "the " + std::string(in);
   if (in == "body") return "body field /" + std::string(rest);
-  return std::string(in) + (in == "header" || in == "cookie" ? " " : " parameter ") + join(pointer_steps(rest), "/");
+  return std::string(in) + (in == "header" || in == "cookie" ? " " : " parameter ") +
+         join(pointer_steps(rest), "/");
 }
 
 }  // namespace unrest

@@ -14,35 +14,43 @@ namespace {
 
 XmlForm xml_form(const Shape& shape, std::string_view usual_name) {
   XmlForm form;
-  const auto declared = std::ranges::find_if(shape.parts, [](const Schema* part) { return part->xml != nullptr; });
+  const auto declared =
+      std::ranges::find_if(shape.parts, [](const Schema* part) { return part->xml != nullptr; });
   if (declared != shape.parts.end()) form = *(*declared)->xml;
   if (form.name.empty()) form.name = usual_name;
-  std::ranges::replace_if(form.name, [](char c) { return !is_alphanumeric(c) && !has(std::string_view("-_.:"), c); }, '_');
+  std::ranges::replace_if(
+      form.name, [](char c) { return !is_alphanumeric(c) && !has(std::string_view("-_.:"), c); }, '_');
   if (form.name.empty() || !(is_letter(form.name[0]) || form.name[0] == '_')) form.name.insert(0, "_");
   if (!form.prefix.empty() && !has(form.name, ':')) form.name = form.prefix + ":" + form.name;
   return form;
 }
 
 XmlForm root_form(const Shape& shape) {
-  const auto named = std::ranges::find_if(shape.parts, [](const Schema* part) { return !part->name.empty(); });
+  const auto named =
+      std::ranges::find_if(shape.parts, [](const Schema* part) { return !part->name.empty(); });
   XmlForm form = xml_form(shape, named != shape.parts.end() ? (*named)->name : "root");
   form.wrapped = true;
   form.attribute = form.text = false;
   return form;
 }
 
-void write_xml(pugi::xml_node parent, const std::string& usual_name, const XmlForm& form, const Shape& shape, const Json& value) {
+void write_xml(pugi::xml_node parent, const std::string& usual_name, const XmlForm& form, const Shape& shape,
+               const Json& value) {
   if (form.attribute || form.text) {
     const std::string text = scalar_text(value);
-    form.text ? parent.text().set(text.c_str()) : parent.append_attribute(form.name.c_str()).set_value(text.c_str());
+    form.text ? parent.text().set(text.c_str())
+              : parent.append_attribute(form.name.c_str()).set_value(text.c_str());
     return;
   }
-  pugi::xml_node element = value.is_array() && !form.wrapped ? parent : parent.append_child(form.name.c_str());
+  pugi::xml_node element =
+      value.is_array() && !form.wrapped ? parent : parent.append_child(form.name.c_str());
   if (element != parent && !form.name_space.empty()) {
-    element.append_attribute((form.prefix.empty() ? "xmlns" : "xmlns:" + form.prefix).c_str()).set_value(form.name_space.c_str());
+    element.append_attribute((form.prefix.empty() ? "xmlns" : "xmlns:" + form.prefix).c_str())
+        .set_value(form.name_space.c_str());
   }
   for (const Json& item : elements_of(value)) {
-    write_xml(element, usual_name, xml_form(shape.item(0), form.wrapped ? form.name : usual_name), shape.item(0), item);
+    write_xml(element, usual_name, xml_form(shape.item(0), form.wrapped ? form.name : usual_name),
+              shape.item(0), item);
   }
   for (const auto& [name, item] : members_of(value)) {
     const Shape field = shape.property(name);
@@ -53,10 +61,12 @@ void write_xml(pugi::xml_node parent, const std::string& usual_name, const XmlFo
 
 Json read_xml(pugi::xml_node element, const Shape& shape, std::size_t depth);
 
-Json read_xml_items(pugi::xml_node parent, const std::string& usual_name, const Shape& item, std::size_t depth) {
+Json read_xml_items(pugi::xml_node parent, const std::string& usual_name, const Shape& item,
+                    std::size_t depth) {
   Json items = Json::array();
   const XmlForm form = xml_form(item, usual_name);
-  for (const pugi::xml_node child : parent.children(form.name.c_str())) items.push_back(read_xml(child, item, depth + 1));
+  for (const pugi::xml_node child : parent.children(form.name.c_str()))
+    items.push_back(read_xml(child, item, depth + 1));
   return items;
 }
 
@@ -70,10 +80,12 @@ Json read_xml(pugi::xml_node element, const Shape& shape, std::size_t depth) {
     const XmlForm form = xml_form(field, name);
     if (form.text) {
       object[name] = element.text().get();
-    } else if (const auto attribute = element.attribute(form.name.c_str()); form.attribute && !attribute.empty()) {
+    } else if (const auto attribute = element.attribute(form.name.c_str());
+               form.attribute && !attribute.empty()) {
       object[name] = attribute.value();
     } else if ((field.likely_types() & ~type::null) == type::array && !form.wrapped) {
-      if (Json items = read_xml_items(element, name, field.item(0), depth); !items.empty()) object[name] = std::move(items);
+      if (Json items = read_xml_items(element, name, field.item(0), depth); !items.empty())
+        object[name] = std::move(items);
     } else if (const auto child = element.child(form.name.c_str())) {
       object[name] = read_xml(child, field, depth + 1);
     }
@@ -97,7 +109,8 @@ std::string encode_xml(const Shape& shape, const Json& value) {
 Decoded decode_xml(const Shape& shape, std::string_view bytes) {
   pugi::xml_document document;
   if (!document.load_buffer(bytes.data(), bytes.size())) return {};
-  if ((shape.likely_types() & type::string) != 0) return {std::string(bytes), "is XML whose structure the document does not give"};
+  if ((shape.likely_types() & type::string) != 0)
+    return {std::string(bytes), "is XML whose structure the document does not give"};
   const Json texts = read_xml(document.document_element(), shape, 0);
   Decoded body{typed(texts, shape)};
   if (!is_utf8(bytes) || contains(bytes, "&#") || encode_xml(shape, *body.value) != bytes) {

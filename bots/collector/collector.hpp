@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bots/courier.hpp"
+#include "store/store.hpp"
+
+namespace unrest {
+
+// Something of ours that is, or may be, still on the API.
+struct Leftover {
+  std::string operation;  // that created it
+  std::string url;        // empty when it is not known
+  std::string reason;
+  bool certain = true;
+  bool retriable = false;  // it is still in the ledger
+};
+
+// Keeps the ledger, and deletes what it holds.
+class Collector final : public ExchangeConsumer {
+ public:
+  Collector(Store& store, std::string api, Courier& courier)
+      : store_(store), api_(std::move(api)), courier_(courier) {}
+
+  // Takes on what the store's ledger holds from earlier runs against that server.
+  void resume(const std::string& base_url);
+  // Once this returns, the entry outlives a kill.
+  void record(const LedgerEntry& entry);
+  void forget(const std::string& id);
+  void give_up(Leftover leftover);
+  const LedgerEntry* find(const std::string& id) const;
+  void consume(const Exchange& exchange) override;
+
+  // Deletes the resource of an entry, after those under it; or only those.
+  Task<> release(std::string id, bool only_children = false);
+  // Deletes everything, and searches the listings for what was created unseen or has moved.
+  Task<> collect_all(std::size_t workers);
+
+  // The resources that are to be deleted, and those of one operation that never can be.
+  std::size_t live() const;
+  std::size_t abandoned(const std::string& operation) const;
+  // Whether deleting what the operation creates keeps failing, so that it should create no more.
+  bool is_failing(const std::string& operation) const;
+  std::size_t deleted() const { return deleted_; }
+  std::vector<Leftover> left_behind() const;
+
+ private:
+  std::vector<std::string> latest_first(const std::function<bool(const LedgerEntry&)>& chosen) const;
+  bool descends_from(const LedgerEntry& entry, const std::string& ancestor) const;
+  Task<> remove_each(std::vector<std::string>* queue);
+  Task<> remove(std::string id);
+  Task<bool> still_matches(LedgerEntry entry);
+  void settle(const LedgerEntry& entry);
+  Task<> remove_located(std::size_t workers);
+  Task<bool> search(LedgerEntry entry);
+
+  Store& store_;
+  std::string api_;
+  Courier& courier_;
+  std::map<std::string, LedgerEntry> entries_;
+  std::map<std::string, std::string> failures_;   // by entry: why its last deletion failed
+  std::map<std::string, int> failures_in_a_row_;  // by operation
+  std::set<std::string> removing_;
+  std::set<std::string> removed_urls_;  // a soft-deleted resource stays in its listing
+  std::vector<Leftover> leftovers_;
+  std::map<std::string, std::size_t> abandoned_;
+  std::size_t deleted_ = 0;
+};
+
+}  // namespace unrest

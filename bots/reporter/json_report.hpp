@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bots/reporter/report.hpp"
+#include "core/json/json.hpp"
+
+namespace unrest {
+
+std::string write_json_report(const Report& report);
+
+// Its method, url and headers, and `body`, or `body_base64` for one that is not UTF-8.
+Json request_as_json(const Request& request);
+Json problems_as_json(const std::vector<Problem>& problems);
+
+}  // namespace unrest

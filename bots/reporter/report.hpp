@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bots/collector/collector.hpp"
+#include "bots/reporter/reporter.hpp"
+#include "oracle/triage/curl.hpp"
+
+namespace unrest {
+
+struct OperationReport {
+  std::string name;
+  Tally tally;
+  std::string left_out;  // why it was not tested, and how to have it tested; empty if it was
+};
+
+// All that a run has to say, for the terminal and for every report format.
+struct Report {
+  std::string document;
+  std::string base_url;
+  Writes writes = Writes::none;
+  std::uint64_t seed = 0;
+  Duration elapsed{};
+  bool interrupted = false;
+  Tally total;
+  std::uint64_t failed_exchanges = 0;
+  std::vector<OperationReport> operations;
+  std::vector<Fault> faults;
+  std::vector<Note> notes;
+  std::vector<Leftover> left_behind;
+  std::vector<Problem> problems;  // of the document, and whatever cut the run short
+  CurlOptions curl;
+
+  std::size_t count_tested() const;
+  std::size_t count_reached() const;
+};
+
+struct ReportFormat {
+  std::string_view name;
+  std::string (*write)(const Report& report);
+};
+
+std::span<const ReportFormat> all_report_formats();
+
+}  // namespace unrest

@@ -1,0 +1,242 @@
+#include "bots/tester/explorer.hpp"
+
+#include "core/json/pointer.hpp"
+#include "core/text/text.hpp"
+#include "generator/repair/remedies.hpp"
+#include "specs/schema/validate.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr int deepest_provision = 5;
+constexpr int most_provisions = 4;  // for one request
+constexpr int provision_patience = 6;
+constexpr int tries_to_suit_mode = 25;
+constexpr std::uint64_t first_back_off = 40;  // requests
+
+// Whether another input might do better. Servers also fail outright on what they should refuse.
+bool is_repairable(const Response& response) {
+  return has(std::array{400, 404, 409, 412, 422, 500}, response.status);
+}
+
+// A body that repeats what the resource already holds is the likeliest to be accepted.
+void echo_fields(Case& subject, const Json& fields) {
+  for (const Slot& slot : slots_of(*subject.operation, subject.inputs)) {
+    const Json* held = slot.is_body_field() ? find_member(fields, slot.name) : nullptr;
+    if (held != nullptr && fit_of(slot.declared, *held, Role::request) == Fit::yes)
+      set_at(subject.inputs.values, slot.pointer, *held);
+  }
+}
+
+}  // namespace
+
+Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effort) {
+  std::vector<const Kind*> tried;
+  for (;;) {
+    Case bound = subject;
+    const Binding binding = bind_case(bound, session_.world, aim.focus);
+    if (bound.creates && !creations_.may_create(*bound.operation)) co_return std::nullopt;
+    bool provided = false;
+    for (const Kind* kind : binding.wanted) {
+      if (provided || has(tried, kind) || tried.size() >= most_provisions || aim.depth >= deepest_provision)
+        continue;
+      tried.push_back(kind);
+      // What the request needs is made under the same parents as the rest of it.
+      const bool under_target = bound.target != nullptr &&
+                                lies_under(kind->parent, bound.target->kind->parent) &&
+                                kind->parent != nullptr && kind != bound.target->kind;
+      const Aim deeper{under_target ? bound.target : aim.focus, false, aim.depth + 1};
+      provided = co_await provide(kind, deeper, effort);
+      if (provided && aim.focus == nullptr && under_target && bound.target->is_own())
+        aim.focus = bound.target;
+    }
+    // What was bound before a wait may be gone after it.
+    const bool stale = !binding.wanted.empty() && bound.target != nullptr && !bound.target->exists() &&
+                       bound.target != aim.focus;
+    if (session_.exhausted() || (stale && !provided)) co_return std::nullopt;
+    if (!provided) co_return binding.usable ? std::optional(std::move(bound)) : std::nullopt;
+  }
+}
+
+Task<bool> Explorer::provide(const Kind* kind, Aim aim, Effort* effort) {
+  std::vector<const Operation*> creators = kind->creators;
+  std::erase_if(creators, [&](const Operation* creator) { return !session_.tests(creator); });
+  Supply& supply = supplies_[kind->index];
+  if (creators.empty() || session_.sent() < supply.next_try) co_return false;
+  std::vector<double> weights;
+  for (const Operation* creator : creators) {
+    const Standing& standing = session_.standing_of(*creator);
+    const double record =
+        static_cast<double>(standing.successes + 1) / static_cast<double>(standing.requests + 2);
+    const auto depth = static_cast<double>(std::ranges::count(creator->path, '{') + 1);
+    weights.push_back(record * record / (depth * depth * depth));
+  }
+  const Operation* creator = creators[session_.random.weighted(weights)];
+  const Outcome outcome = co_await reach(creator, aim, provision_patience, effort);
+  const bool provided = outcome.created != nullptr && !session_.inventory.things_of(*kind).empty();
+  supply.failures = provided ? 0 : supply.failures + 1;
+  // The first failures are free: they may be the parent's, or one creator's.
+  if (supply.failures > 1)
+    supply.next_try = session_.sent() + (first_back_off << std::min<std::uint64_t>(supply.failures - 2, 7));
+  co_return provided;
+}
+
+Case Explorer::draft_attempt(const Operation& operation, const Aim& aim, std::uint64_t attempt) {
+  const OperationMemory& memory = session_.memory_of(operation);
+  constexpr std::array fills = {fill::examples, fill::most, fill::least, fill::usual};
+  const std::uint64_t turn = attempts_[operation.index]++;
+  // Seeds take turns, since a fuller resource may open operations that a plain one does not.
+  Case draft = memory.has_seed() && attempt < 2
+                   ? memory.seeded_case(session_.world, attempt > 0)
+                   : memory.fresh_case(session_.world, fills.at(turn % fills.size()));
+  draft.strategy = "stateful";
+  draft.must_create = aim.depth > 0 || aim.reserve;
+  return draft;
+}
+
+Task<Outcome> Explorer::reach(const Operation* operation, Aim aim, int patience, Effort* effort) {
+  Outcome outcome;
+  OperationMemory& memory = session_.memory_of(*operation);
+  const std::uint64_t limit = effort->requests + static_cast<std::uint64_t>(patience);
+  std::size_t users_left =
+      session_.standing_of(*operation).successes == 0 ? session_.courier.identities().size() : 1;
+  for (std::uint64_t attempt = 0; attempt == 0 || (effort->requests < limit && attempt < 4); ++attempt) {
+    Case draft = draft_attempt(*operation, aim, attempt);
+    auto ready = co_await prepare(std::move(draft), aim, effort);
+    if (!ready) break;
+    if (attempt == 2 && ready->target != nullptr && !ready->creates &&
+        session_.world.model.part_of(*operation).on_item) {
+      echo_fields(*ready, ready->target->fields);
+      if (!bind_case(*ready, session_.world, ThingPtr(ready->target)).usable) break;
+    }
+    const Handling usual;
+    outcome = co_await creations_.send(*ready, usual, aim.reserve);
+    effort->add(outcome);
+    const bool has_inputs = operation->parameters.size() > ready->uses.size() || !operation->bodies.empty();
+    const bool about_path = outcome.response.status == 404 && is_read_method(operation->method);
+    if (is_repairable(outcome.response) && has_inputs && !about_path && effort->requests < limit) {
+      const auto left = static_cast<int>(limit - effort->requests);
+      outcome = co_await repair(*ready, outcome, aim, attempt == 0 ? (left + 1) * 2 / 3 : left, effort);
+    }
+    const int status = outcome.response.status;
+    if (users_left > 1 && (status == 401 || status == 403)) {
+      --users_left;
+      memory.user = (memory.user + 1) % session_.courier.identities().size();
+    } else if (!is_repairable(outcome.response) ||
+               (operation->parameters.empty() && operation->bodies.empty())) {
+      break;
+    }
+  }
+  if (session_.standing_of(*operation).successes == 0) memory.user = 0;
+  co_return outcome;
+}
+
+Task<> Explorer::create_full(const Operation* creator, Effort* effort) {
+  const OperationMemory& memory = session_.memory_of(*creator);
+  const Case full = memory.fresh_case(session_.world, fill::most);
+  Case switched = memory.seeded_case(session_.world, true);
+  for (const Slot& slot : slots_of(*creator, full.inputs)) {
+    if (slot.is_body_field() && slot.shape.likely_types() == type::boolean)
+      apply_edit(switched.inputs.values, {slot.pointer, Json(true)}, nullptr);
+  }
+  const Aim aim;
+  const std::array drafts = {full, switched};
+  for (Case draft : drafts) {
+    draft.strategy = "stateful";
+    draft.must_create = true;
+    auto ready = co_await prepare(std::move(draft), aim, effort);
+    if (!ready) continue;
+    const Outcome outcome = co_await creations_.send(std::move(*ready));
+    effort->add(outcome);
+  }
+}
+
+// Climbs from refusal to refusal: an edit is kept when it draws a complaint that we have not heard yet.
+Task<Outcome> Explorer::repair(Case refused, Outcome refusal, Aim aim, int patience, Effort* effort) {
+  const World& world = session_.world;
+  OperationMemory& memory = session_.memory_of(*refused.operation);
+  const Inputs donor =
+      ValueMaker(world.random, world.today, fill::most, refused.marker).make_inputs(*refused.operation);
+  const auto gist = [&](const Outcome& outcome) {
+    return gist_of(read_complaints(outcome.response), world.marker.run());
+  };
+  std::vector<std::string> heard(1, gist(refusal));
+  std::vector<Edit> kept;
+  std::vector<Edit> remedies = propose_remedies(refused, donor, read_complaints(refusal.response), world);
+  if (refused.target != nullptr) aim.focus = refused.target;
+
+  for (std::size_t next = 0; next < remedies.size() && patience > 0; ++next) {
+    const Edit remedy = remedies[next];
+    Case trial = refused;
+    trial.settled = true;
+    if (!apply_edit(trial.inputs.values, remedy, donor.values)) continue;
+    // An input that was just added may name a resource; one that was changed is meant as it is.
+    const bool added = find_at(refused.inputs.values, remedy.pointer) == nullptr;
+    std::erase_if(trial.uses, [&](const auto& use) { return use.first == remedy.pointer; });
+    std::erase(trial.references, remedy.pointer);
+    if (added) trial.references.push_back(remedy.pointer);
+    trial.marker = world.marker.next();
+    world.marker.renew(trial.inputs.values, trial.marker);
+    const auto ready = co_await prepare(std::move(trial), aim, effort);
+    if (!ready || session_.judge(*ready).validity == Validity::invalid) continue;
+
+    const Handling usual;
+    Outcome outcome = co_await creations_.send(*ready, usual, aim.reserve);
+    effort->add(outcome);
+    --patience;
+    if (outcome.response.succeeded()) {
+      kept.push_back(remedy);
+      memory.learn(kept);
+      co_return outcome;
+    }
+    if (!is_repairable(outcome.response) || has(heard, gist(outcome))) continue;
+    heard.push_back(gist(outcome));
+    kept.push_back(remedy);
+    refused = *ready;
+    refusal = std::move(outcome);
+    // What was left to try comes after what the new complaint suggests, in case this was a false step.
+    std::vector<Edit> fresh = propose_remedies(refused, donor, read_complaints(refusal.response), world);
+    const auto telling = std::min<std::ptrdiff_t>(std::ssize(fresh), 4);
+    remedies.insert(remedies.begin() + static_cast<std::ptrdiff_t>(next) + 1, fresh.begin(),
+                    fresh.begin() + telling);
+    remedies.insert(remedies.end(), fresh.begin() + telling, fresh.end());
+  }
+  co_return refusal;
+}
+
+Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strategy, Effort* effort) {
+  const Mode mode = session_.settings.mode;
+  const Aim aim;
+  for (int attempt = 1; attempt <= tries_to_suit_mode; ++attempt) {
+    Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
+    proposal.strategy = strategy->name;
+    auto ready = co_await prepare(std::move(proposal), aim, effort);
+    if (!ready) co_return;
+    if (mode != Mode::all) {
+      const Verdict verdict = session_.judge(*ready);
+      // Where a schema could not be read, no request is certainly valid.
+      const bool best_there_is = attempt == tries_to_suit_mode && mode == Mode::positive &&
+                                 verdict.validity == Validity::uncertain && ready->varied.empty() &&
+                                 ready->damage == nullptr;
+      if (!suits_mode(verdict, mode) && !best_there_is) continue;
+    }
+    const Outcome outcome = co_await creations_.send(std::move(*ready));
+    effort->add(outcome);
+    co_return;
+  }
+}
+
+Task<> Explorer::retry(Case suspect, Effort* effort) {
+  const bool there =
+      suspect.target != nullptr && suspect.target->exists() && !suspect.target->primary().reserved;
+  const Aim aim{there ? suspect.target : nullptr};
+  suspect.settled = true;
+  suspect.marker = session_.marker.next();
+  session_.marker.renew(suspect.inputs.values, suspect.marker);
+  auto ready = co_await prepare(std::move(suspect), aim, effort);
+  if (!ready) co_return;
+  const Outcome outcome = co_await creations_.send(std::move(*ready));
+  effort->add(outcome);
+}
+
+}  // namespace unrest

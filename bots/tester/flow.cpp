@@ -1,0 +1,192 @@
+#include "bots/tester/flow.hpp"
+
+#include "core/json/pointer.hpp"
+#include "core/text/text.hpp"
+#include "specs/resources/representation.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::size_t most_flow_steps = 12;
+constexpr int flow_patience = 4;
+// Before a read that contradicts a write is believed, in case the store is only eventually consistent.
+constexpr Duration wait_for_consistency = std::chrono::milliseconds(200);
+
+bool is_update(const Operation& operation, const Part& part, const Thing& thing) {
+  return part.on_item && part.subject == thing.kind && is_one_of(operation.method, {"PUT", "PATCH"});
+}
+
+}  // namespace
+
+Task<> Flow::run(const Operation* creator) {
+  const ThingPtr primary = co_await create(creator);
+  if (primary == nullptr) co_return;
+  // Of its addresses, the one with the most operations.
+  thing_ = primary;
+  for (const Yield& yield : session_.world.model.part_of(*creator).yields) {
+    for (const ThingPtr& other : session_.inventory.things_of(*yield.kind)) {
+      if (&other->primary() == primary.get() && other->kind->users.size() > thing_->kind->users.size())
+        thing_ = other;
+    }
+  }
+  if (session_.tests(thing_->kind->reader)) reader_ = thing_->kind->reader;
+  calm_ = session_.calm_around(*thing_);
+  const bool there = co_await read_created(creator);
+  if (there) co_await act(session_.random.below(std::min(most_flow_steps, 2 * thing_->kind->users.size())));
+  // Now and then it is left for other strategies, in whatever state it has reached.
+  if (there && session_.random.chance(0.8)) co_await remove();
+  primary->reserved = false;
+}
+
+Task<ThingPtr> Flow::create(const Operation* creator) {
+  const Aim aim{.reserve = true};
+  Case draft = session_.memory_of(*creator).fresh_case(session_.world, {session_.random.fraction(), 0.2, 0});
+  draft.strategy = "stateful";
+  draft.must_create = true;
+  const auto ready = co_await explorer_.prepare(std::move(draft), aim, &effort_);
+  if (!ready) co_return nullptr;
+  const Handling usual;
+  Outcome outcome = co_await creations_.send(*ready, usual, true);
+  effort_.add(outcome);
+  if (!outcome.response.succeeded())
+    outcome = co_await explorer_.reach(creator, aim, flow_patience, &effort_);
+  // A 202 promises nothing yet.
+  if (outcome.created != nullptr && outcome.response.status == 202) outcome.created->reserved = false;
+  co_return outcome.response.status == 202 ? nullptr : outcome.created;
+}
+
+Task<bool> Flow::read_created(const Operation* creator) {
+  for (const bool last : {false, true}) {
+    const auto read =
+        reader_ != nullptr && !session_.exhausted() ? session_.case_about(*reader_, thing_) : std::nullopt;
+    if (!read) co_return true;
+    Handling handling;
+    handling.judge = [&](const Outcome& outcome) {
+      const bool fair = last && is_undisturbed() && !read->guessed && !outcome.verdict.may_miss;
+      return fair && outcome.response.absent()
+                 ? std::optional(created_not_found(*creator, *reader_, outcome.response.status))
+                 : std::nullopt;
+    };
+    const Outcome outcome = co_await session_.perform(*read, handling);
+    effort_.add(outcome);
+    if (outcome.response.succeeded()) state_ = outcome.resource(thing_->kind->noun);
+    if (!outcome.response.absent()) co_return true;
+    // A fault that is known is not worth the wait.
+    if (session_.has_reported(created_not_found(*creator, *reader_, 0))) break;
+    if (!last) co_await session_.courier.clock().sleep(wait_for_consistency);
+  }
+  co_return false;
+}
+
+// A walk over the resource's operations that favours those which have not worked on it yet, since a
+// change of state may have opened them.
+Task<> Flow::act(std::size_t steps) {
+  const ResourceModel& model = session_.world.model;
+  std::vector<const Operation*> options = thing_->kind->users;
+  std::erase_if(options, [&](const Operation* option) {
+    return !session_.tests(option) || option == reader_ || option == thing_->kind->deleter;
+  });
+  std::vector<double> appeal;
+  for (const Operation* option : options) {
+    const Standing& standing = session_.standing_of(*option);
+    // What seldom works is what needs the right state.
+    const double rarity =
+        1 - static_cast<double>(standing.successes) / static_cast<double>(standing.requests + 1);
+    appeal.push_back(standing.worth() * (0.3 + rarity) *
+                     (option->method == "DELETE"       ? 0.2
+                      : is_read_method(option->method) ? 0.5
+                                                       : 1));
+  }
+  std::vector<double> weights = appeal;
+  const Aim aim{thing_};
+  for (; steps > 0 && !options.empty() && thing_->exists() && !session_.exhausted(); --steps) {
+    const std::size_t chosen = session_.random.weighted(weights);
+    const Operation* operation = options[chosen];
+    if (is_update(*operation, model.part_of(*operation), *thing_)) {
+      co_await update(operation);
+      continue;
+    }
+    const Outcome outcome = co_await explorer_.reach(operation, aim, 1, &effort_);
+    if (!is_read_method(operation->method)) state_ = nullptr;
+    if (outcome.response.succeeded()) appeal[chosen] *= 0.05;
+    if (outcome.response.succeeded() && outcome.deed != nullptr) weights = appeal;
+    weights[chosen] = appeal[chosen] * (outcome.response.succeeded() ? 1 : 0.02);
+  }
+}
+
+Task<> Flow::update(const Operation* operation) {
+  const World& world = session_.world;
+  const bool breaks = session_.settings.mode != Mode::positive && world.random.chance(0.4);
+  Case draft =
+      session_.memory_of(*operation).fresh_case(world, {breaks ? 1 : world.random.fraction(), 0.1, 0});
+  draft.strategy = "stateful";
+  for (int attempt = 0; breaks && attempt < 10; ++attempt) {
+    Case broken = draft;
+    vary_one_input(broken, world);
+    if (!broken.varied.starts_with("/body/") || session_.judge(broken).body != Validity::invalid) continue;
+    draft = std::move(broken);
+    break;
+  }
+  const Case unwritten;
+  const Outcome none;
+  if (state_.is_null()) co_await read_after(unwritten, none, nullptr);
+  const Aim aim{thing_};
+  const auto write = co_await explorer_.prepare(std::move(draft), aim, &effort_);
+  if (!write || write->target != thing_) co_return;
+  const Outcome written = co_await creations_.send(*write);
+  effort_.add(written);
+  const bool accepted = written.response.succeeded() && written.verdict.validity == Validity::valid;
+  const Judge judge = accepted ? judge_update : written.response.refused() ? judge_refused_update : nullptr;
+  co_await read_after(*write, written, judge);
+  if (!accepted || operation->method != "PUT" || session_.exhausted()) co_return;
+
+  const Outcome repeated = co_await creations_.send(*write);
+  effort_.add(repeated);
+  const Judge judge_again =
+      repeated.response.succeeded() && repeated.response.status != 202 ? judge_repeated_put : nullptr;
+  co_await read_after(*write, repeated, judge_again);
+}
+
+Task<> Flow::remove() {
+  const Operation* deleter = thing_->kind->deleter;
+  if (!session_.tests(deleter) || !thing_->exists() || session_.exhausted()) co_return;
+  // The children go first, and that may show in the resource.
+  const Case unwritten;
+  const Outcome none;
+  if (state_.is_null()) co_await read_after(unwritten, none, nullptr);
+  const auto removal = session_.case_about(*deleter, thing_);
+  if (!removal) co_return;
+  const Outcome removed = co_await creations_.send(*removal);
+  effort_.add(removed);
+  if (removed.response.succeeded()) co_await read_after(*removal, removed, judge_deletion);
+}
+
+Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
+  const Json before = std::exchange(state_, nullptr);
+  const std::string& noun = thing_->kind->noun;
+  const Json& body = member(write.inputs.values, "body");
+  for (const bool last : {false, true}) {
+    const auto read =
+        reader_ != nullptr && !session_.exhausted() ? session_.case_about(*reader_, thing_) : std::nullopt;
+    if (!read) co_return;
+    bool suspicious = false;
+    Handling handling;
+    if (written.deed != nullptr) handling.prelude.push_back(written.deed);
+    handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
+      if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !is_undisturbed())
+        return std::nullopt;
+      const auto failure =
+          judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),
+                 written.response.status, written.resource(noun), before, outcome.resource(noun)});
+      suspicious = failure && !last && !session_.has_reported(*failure);
+      return suspicious ? std::nullopt : failure;
+    };
+    const Outcome outcome = co_await session_.perform(*read, handling);
+    effort_.add(outcome);
+    state_ = outcome.response.succeeded() ? outcome.resource(noun) : Json();
+    if (!suspicious) co_return;
+    co_await session_.courier.clock().sleep(wait_for_consistency);
+  }
+}
+
+}  // namespace unrest

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "bots/tester/explorer.hpp"
+#include "oracle/checks/lifecycle.hpp"
+
+namespace unrest {
+
+// One resource's life: created, read, changed and acted on, then deleted, with each step checked against
+// the next read. No other worker touches the resource meanwhile.
+class Flow {
+ public:
+  Flow(Session& session, Creations& creations, Explorer& explorer, Effort& effort)
+      : session_(session), creations_(creations), explorer_(explorer), effort_(effort) {}
+
+  Task<> run(const Operation* creator);
+
+ private:
+  using Judge = std::optional<Failure> (*)(const Change&);
+
+  Task<ThingPtr> create(const Operation* creator);
+  Task<bool> read_created(const Operation* creator);
+  Task<> act(std::size_t steps);
+  Task<> update(const Operation* operation);
+  Task<> remove();
+  // Reads the resource again, and judges what the write did to it.
+  Task<> read_after(Case write, Outcome written, Judge judge);
+  bool is_undisturbed() const { return calm_ && calm_ == session_.calm_around(*thing_); }
+
+  Session& session_;
+  Creations& creations_;
+  Explorer& explorer_;
+  Effort& effort_;
+  ThingPtr thing_;
+  const Operation* reader_ = nullptr;
+  std::optional<std::uint64_t> calm_;
+  Json state_;  // as it was last read; null once something may have changed it
+};
+
+}  // namespace unrest

@@ -1,0 +1,258 @@
+#include "bots/tester/session.hpp"
+
+#include "core/http/media_type.hpp"
+#include "core/json/pointer.hpp"
+#include "core/text/text.hpp"
+#include "oracle/triage/fault_book.hpp"
+#include "specs/resources/representation.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::size_t longest_history = 8;
+constexpr int most_retries = 5;
+// A suspect waits for another request to succeed, but not for ever.
+constexpr std::uint64_t longest_wait_for_success = 20;
+
+ParsedJson parse_answer(const Response& response) {
+  const std::string type = response.headers.get("Content-Type");
+  const std::string_view text =
+      std::string_view(response.body).substr(response.body.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  // A mislabelled answer still holds ids worth having.
+  const bool json = syntax_of(type) == Syntax::json || text.starts_with('{') || text.starts_with('[');
+  return json && response.trouble == Trouble::none && !text.empty() ? parse_json(text) : ParsedJson{};
+}
+
+// The created resource whose history explains the thing's state.
+Thing* keeper_of(Thing* thing) {
+  while (thing != nullptr && (thing->alias || thing->origin == Origin::inherited))
+    thing = thing->parent.get();
+  return thing;
+}
+
+}  // namespace
+
+const Json& Outcome::resource(std::string_view noun) const {
+  return *find_at(body, single_resource(body, noun));
+}
+
+// Marks what a request touches for as long as it is in flight.
+class Session::InFlight {
+ public:
+  InFlight(Session& session, const Case& sent) : session_(session), sent_(sent) { count(1); }
+  InFlight(const InFlight&) = delete;
+  InFlight& operator=(const InFlight&) = delete;
+  ~InFlight() { count(-1); }
+
+ private:
+  void count(int change) {
+    session_.in_flight_ += static_cast<std::uint64_t>(change);
+    for (Thing* thing = sent_.target.get(); thing != nullptr; thing = thing->parent.get())
+      thing->in_use += change;
+    for (const ThingPtr& thing : sent_.referred) thing->in_use += change;
+    if (sent_.creates || is_read_method(sent_.method.empty() ? sent_.operation->method : sent_.method))
+      return;
+    // Below `all`, a write with no target of ours can name nothing of ours but by reference.
+    const bool unbounded =
+        sent_.target == nullptr && session_.policy_.level_for(*sent_.operation) == Writes::all;
+    std::vector<Thing*> changed = {unbounded                 ? &session_.everything_
+                                   : sent_.target != nullptr ? &sent_.target->primary()
+                                                             : nullptr};
+    for (const ThingPtr& thing : sent_.referred) changed.push_back(&thing->primary());
+    for (Thing* thing : changed) {
+      if (thing == nullptr || thing->reserved) continue;
+      thing->changing += change;
+      ++thing->changes;
+    }
+  }
+
+  Session& session_;
+  const Case& sent_;
+};
+
+Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& policy, Courier& way)
+    : settings(std::move(given)),
+      courier(way),
+      random(settings.seed),
+      marker(random),
+      inventory(model),
+      world{model,
+            policy,
+            inventory,
+            settings.values,
+            random,
+            marker,
+            std::chrono::floor<std::chrono::days>(courier.clock().now())},
+      policy_(policy) {
+  for (const Operation* operation : settings.operations) tested_.insert(operation->index);
+  const auto limit = settings.budget.time_limit();
+  deadline_ = limit ? courier.clock().now() + *limit : Instant::max();
+}
+
+bool Session::exhausted() const {
+  const bool spent =
+      settings.budget.requests && courier.published() + in_flight_ >= *settings.budget.requests;
+  return spent || courier.clock().now() >= deadline_ || courier.outage() || settings.should_stop();
+}
+
+Verdict Session::judge(const Draft& draft) const {
+  return judge_request(*draft.operation, encode(draft), settings.base_url_of(*draft.operation));
+}
+
+std::optional<Case> Session::case_about(const Operation& operation, const ThingPtr& thing) {
+  // An accepted read may have filters that hide fields.
+  const OperationMemory& memory = memory_of(operation);
+  Case about = is_read_method(operation.method) ? memory.fresh_case(world, fill::least)
+                                                : memory.seeded_case(world, true);
+  about.strategy = "stateful";
+  if (thing->creation != nullptr) about.user = thing->creation->user;
+  const bool usable = bind_case(about, world, thing).usable;
+  return usable && about.target == thing ? std::optional(std::move(about)) : std::nullopt;
+}
+
+std::optional<std::uint64_t> Session::calm_around(const Thing& thing) const {
+  std::vector<const Thing*> around = {&everything_};
+  for (const Thing* at = &thing; at != nullptr; at = at->parent.get()) {
+    around.push_back(at);
+    for (const ThingPtr& referred : at->referred) around.push_back(&referred->primary());
+  }
+  std::uint64_t changes = 0;
+  for (const Thing* other : around) {
+    if (other->changing > 0 || (other != &thing && other->gone)) return std::nullopt;
+    changes += other->changes;
+  }
+  return changes;
+}
+
+Task<Outcome> Session::perform(Case sent, Handling handling) {
+  Request request = encode(sent);
+  Outcome outcome{.verdict = judge_request(*sent.operation, request, settings.base_url_of(*sent.operation)),
+                  .number = ++sent_};
+  const Sender sender{sent.user, handling.credentials};
+  {
+    const InFlight in_flight(*this, sent);
+    outcome.response = co_await courier.deliver(request, sender, sent.operation->name);
+  }
+  if (!outcome.response.was_sent()) co_return outcome;
+
+  ParsedJson body = parse_answer(outcome.response);
+  Findings findings = handling.probe ? Findings{} : check(sent, request, outcome, body);
+  outcome.body = std::move(body.value).value_or(nullptr);
+  auto failure = handling.judge ? handling.judge(outcome) : std::nullopt;
+  if (failure && settings.checks.includes(failure->check)) findings.failures.push_back(std::move(*failure));
+
+  Exchange exchange = exchange_of(sent, std::move(request), outcome, handling, std::move(findings));
+  if (!is_read_method(exchange.request.method))
+    outcome.deed = std::make_shared<const Deed>(Deed{sent, outcome.number});
+  if (outcome.response.status != 0) last_cut_.reset();
+  if (outcome.response.trouble == Trouble::closed && !last_cut_ && settings.checks.includes("no_answer")) {
+    const Failure cut{"no_answer",
+                      Severity::warning,
+                      sent.operation->name + " gone",
+                      "the API cut this request off, and never answered again",
+                      {sent.operation->name}};
+    last_cut_ = exchange_of(sent, exchange.request, outcome, handling, {{cut}});
+  }
+  if (!handling.probe) learn(sent, outcome, exchange.failures);
+  if (outcome.response.succeeded() && sent.deletes_target(world.model)) {
+    sent.target->primary().gone = true;
+    // A 2xx to an undeclared method may have deleted nothing.
+    if (sent.method.empty()) exchange.deleted_entry = sent.target->primary().entry;
+  }
+  for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
+  courier.publish(std::move(exchange));
+  co_return outcome;
+}
+
+Findings Session::check(const Case& sent, const Request& request, const Outcome& outcome,
+                        const ParsedJson& body) {
+  // A resource that someone deleted meanwhile explains a refusal as well as a made-up id does.
+  const auto is_shaky = [](const ThingPtr& thing) {
+    return thing != nullptr && (!thing->exists() || thing->changing > 0 || thing->merit < 0.5);
+  };
+  const bool guessed = sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky);
+  Findings findings = settings.checks.judge({*sent.operation, request, outcome.verdict, outcome.response,
+                                             body, guessed, settings.max_response_time});
+  std::erase_if(findings.failures, [&](const Failure& failure) {
+    if (!Recurrence::applies_to(failure, outcome.response.status) ||
+        recurrence_.confirms(failure, outcome.number, sent_))
+      return false;
+    if (retries_[failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);
+    return true;
+  });
+  return findings;
+}
+
+void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures) {
+  const Operation& operation = *sent.operation;
+  const Response& response = outcome.response;
+  standing_of(operation).record(response, has(operation.path, '{'));
+  inventory.observe(sent, response, outcome.body, sent_);
+  outcome.reward = novelty_.reward(sent, response, outcome.body, failures, marker.run());
+  if (outcome.reward > 0) last_novelty_ = sent_;
+  if (!response.succeeded()) return;
+
+  recurrence_.saw_success(outcome.number, sent_);
+  last_success_ = std::max(last_success_, outcome.number);
+  policy_.observe_self(operation, outcome.body);
+  const bool sound =
+      outcome.verdict.validity != Validity::invalid && sent.damage == nullptr && !outcome.verdict.exotic;
+  OperationMemory& memory = memory_of(operation);
+  if (sound ? outcome.reward > 0 || !memory.has_seed()
+            : !memory.has_seed() && sent.varied.empty() && sent.damage == nullptr)
+    memory.remember_accepted(sent, random);
+
+  Thing* keeper = outcome.deed != nullptr ? keeper_of(sent.target.get()) : nullptr;
+  if (keeper == nullptr || !keeper->is_own() || keeper->history_lost) return;
+  keeper->history.push_back(outcome.deed);
+  keeper->history_lost = keeper->history.size() > longest_history;
+  if (keeper->history_lost) keeper->history.clear();
+}
+
+Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& outcome,
+                              const Handling& handling, Findings findings) const {
+  Exchange exchange{.operation = handling.probe ? "" : sent.operation->name,
+                    .strategy = std::string(sent.strategy),
+                    .validity = outcome.verdict.validity,
+                    .request = std::move(request),
+                    .response = outcome.response,
+                    .failures = std::move(findings.failures),
+                    .notes = std::move(findings.notes)};
+  if (exchange.failures.empty()) return exchange;
+  Deeds before = handling.prelude;
+  if (const Thing* keeper = keeper_of(sent.target.get())) {
+    std::ranges::copy_if(keeper->history, std::back_inserter(before),
+                         [&](const auto& deed) { return deed->number < outcome.number; });
+    exchange.steps_complete = !keeper->history_lost && keeper->changing == 0;
+  }
+  std::size_t encoded = 0;
+  std::vector<Sender> senders;
+  exchange.steps = steps_to(sent, before, [&](const Draft& draft) {
+    senders.push_back({draft.user});
+    return encode(draft);
+  });
+  senders.back().credentials = handling.credentials;
+  for (Step& step : exchange.steps)
+    step.request = courier.as_evidence(std::move(step.request), senders[encoded++]);
+  return exchange;
+}
+
+bool Session::has_reported(const Failure& failure) const {
+  return !settings.checks.includes(failure.check) || reported_.contains(fault_id(failure));
+}
+
+std::optional<Case> Session::take_suspect() {
+  if (suspects_.empty()) return std::nullopt;
+  const std::uint64_t failed_at = suspects_.front().second;
+  if (last_success_ <= failed_at && sent_ < failed_at + longest_wait_for_success && last_success_ != 0)
+    return std::nullopt;
+  Case suspect = std::move(suspects_.front().first);
+  suspects_.pop_front();
+  return suspect;
+}
+
+void Session::blame_last_cut() {
+  if (courier.outage() && last_cut_) courier.publish(*std::exchange(last_cut_, std::nullopt));
+}
+
+}  // namespace unrest

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "bots/collector/collector.hpp"
+#include "bots/courier.hpp"
+#include "bots/tester/settings.hpp"
+#include "generator/cases/reproduction.hpp"
+#include "generator/strategies/bandit.hpp"
+#include "generator/strategies/novelty.hpp"
+#include "oracle/triage/recurrence.hpp"
+
+namespace unrest {
+
+struct Outcome {
+  Response response;
+  Json body;  // null unless the answer is JSON
+  Verdict verdict;
+  std::uint64_t number = 0;  // requests are numbered as they leave
+  double reward = 0;
+  std::shared_ptr<const Deed> deed;  // of a write
+  ThingPtr created;
+
+  // The resource in the body, out of its envelope.
+  const Json& resource(std::string_view noun) const;
+};
+
+// How one request is sent and judged, beyond the usual.
+struct Handling {
+  Sender::Credentials credentials = Sender::Credentials::real;
+  bool probe = false;  // it is not the operation's own traffic: only `judge` applies, and it teaches nothing
+  std::function<std::optional<Failure>(const Outcome&)> judge;
+  Deeds prelude;  // what a reproduction must send first
+};
+
+// What a tester's workers share: its knowledge, its budget, and the sending and judging of one request.
+class Session {
+ public:
+  Session(TesterSettings settings, const ResourceModel& model, WritePolicy& policy, Courier& courier);
+
+  // Sends a bound case, judges the answer, learns from it and publishes the exchange.
+  Task<Outcome> perform(Case sent, Handling handling = {});
+
+  Request encode(const Draft& draft) const { return draft.encode(settings.base_url_of(*draft.operation)); }
+  Verdict judge(const Draft& draft) const;
+  // A plain request of that operation about exactly that thing, if one can be made.
+  std::optional<Case> case_about(const Operation& operation, const ThingPtr& thing);
+
+  OperationMemory& memory_of(const Operation& operation) {
+    return memories_.try_emplace(operation.index, operation).first->second;
+  }
+  Standing& standing_of(const Operation& operation) { return standings_[operation.index]; }
+  bool tests(const Operation* operation) const {
+    return operation != nullptr && tested_.contains(operation->index);
+  }
+
+  bool exhausted() const;
+  std::uint64_t sent() const { return sent_; }
+  std::uint64_t last_novelty() const { return last_novelty_; }
+  // Changes whenever someone else's write may have affected the thing; nothing while one is in flight.
+  std::optional<std::uint64_t> calm_around(const Thing& thing) const;
+
+  // Whether there is no need to make sure of it: its fault is known, or its check is off.
+  bool has_reported(const Failure& failure) const;
+  // A request whose failure is not yet believed, once it is time to try it again.
+  std::optional<Case> take_suspect();
+  // When the API has gone for good, reports the request that it was cut off in.
+  void blame_last_cut();
+
+  const TesterSettings settings;
+  Courier& courier;
+  Random random;
+  Marker marker;
+  Inventory inventory;
+  const World world;
+
+ private:
+  class InFlight;
+
+  Findings check(const Case& sent, const Request& request, const Outcome& outcome, const ParsedJson& body);
+  void learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures);
+  Exchange exchange_of(const Case& sent, Request request, const Outcome& outcome, const Handling& handling,
+                       Findings findings) const;
+
+  WritePolicy& policy_;
+  std::set<std::size_t> tested_;
+  std::map<std::size_t, OperationMemory> memories_;
+  std::map<std::size_t, Standing> standings_;
+  std::set<std::string> reported_;
+  Novelty novelty_;
+  Recurrence recurrence_;
+  std::deque<std::pair<Case, std::uint64_t>> suspects_;  // each with when it failed
+  std::map<std::string, int> retries_;                   // by cause
+  std::optional<Exchange> last_cut_;
+  Thing everything_;  // stands for what a write with no target may change
+  Instant deadline_;
+  std::uint64_t sent_ = 0;
+  std::uint64_t in_flight_ = 0;
+  std::uint64_t last_success_ = 0;
+  std::uint64_t last_novelty_ = 0;
+};
+
+}  // namespace unrest

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "generator/strategies/strategy.hpp"
+#include "oracle/checks/check.hpp"
+
+namespace unrest {
+
+// With neither limit, a run ends when it stops finding anything new.
+struct Budget {
+  std::optional<Duration> time;
+  std::optional<std::uint64_t> requests;
+
+  std::optional<Duration> time_limit() const { return time || requests ? time : std::chrono::seconds(60); }
+};
+
+struct TesterSettings {
+  std::vector<const Operation*> operations;  // those to test; --writes admits them all
+  std::vector<const Operation*> farewells;   // sent once, at the very end
+  std::function<std::string(const Operation&)> base_url_of;
+  // By the whole document, whatever the filters have left.
+  std::function<bool(std::string_view method, std::string_view path)> is_declared;
+  std::vector<const Strategy*> strategies;
+  Mode mode = Mode::all;
+  CheckSet checks;
+  std::vector<ValueRule> values;
+  std::set<std::string> private_operations;
+  Budget budget;
+  std::size_t workers = 4;
+  std::uint64_t seed = 0;
+  std::size_t max_live_resources = 300;
+  std::optional<Duration> max_response_time;
+  std::function<bool()> should_stop = [] { return false; };
+};
+
+}  // namespace unrest

@@ -1,0 +1,146 @@
+#include "bots/tester/tester.hpp"
+
+#include "bots/tester/flow.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+namespace {
+
+// Requests an operation in each round of the survey: little at first, so that a short budget is spread wide.
+constexpr std::array survey_patience = {4, 10, 10};
+constexpr int later_patience = 8;
+// So many turns without one request mean that none can be made.
+constexpr std::uint64_t most_idle_turns = 2000;
+constexpr std::uint64_t least_stall = 400;  // requests without anything new
+constexpr std::uint64_t stall_an_operation = 25;
+
+// Reads come first, to learn what exists before anything of ours does. Then, level by level, creators,
+// reads and changes; deletes come last, and from the bottom up.
+std::tuple<int, std::ptrdiff_t, int> survey_place(const Operation& operation, const Part& part) {
+  const auto depth = std::ranges::count(operation.path, '{');
+  const bool reads = is_read_method(operation.method);
+  if (reads && depth == 0) return {0, 0, 0};
+  if (operation.method == "DELETE") return {2, -depth, 0};
+  return {1, part.creates() && part.on_item ? depth - 1 : depth, part.creates() ? 0 : reads ? 1 : 2};
+}
+
+}  // namespace
+
+bool Tester::uses(std::string_view strategy) const {
+  return has(session_.settings.strategies, &strategy_named(strategy));
+}
+
+Task<> Tester::run() {
+  co_await survey();
+  std::vector<Bandit::Player> players;
+  for (const Operation* operation : session_.settings.operations) {
+    players.push_back(
+        {&session_.memory_of(*operation), &session_.standing_of(*operation), session_.settings.strategies});
+  }
+  Bandit bandit(std::move(players));
+  std::vector<Task<>> workers;
+  workers.reserve(session_.settings.workers);
+  for (std::size_t i = 0; i < session_.settings.workers; ++i) workers.push_back(play(&bandit));
+  co_await run_together(std::move(workers));
+  session_.blame_last_cut();
+}
+
+Task<> Tester::survey() {
+  const ResourceModel& model = session_.world.model;
+  for (int round = 0; round < std::ssize(survey_patience); ++round) {
+    std::map<std::tuple<int, std::ptrdiff_t, int>, Queue> stages;
+    for (const Operation* operation : session_.settings.operations) {
+      const Standing& standing = session_.standing_of(*operation);
+      // Lists are read again once there may be something of ours in them.
+      const bool relists =
+          round == 1 && operation->method == "GET" && !model.part_of(*operation).yields.empty();
+      if (round == 0 ||
+          (uses("stateful") && standing.worth() >= 0.5 && (standing.successes == 0 || relists))) {
+        stages[survey_place(*operation, model.part_of(*operation))].push_back(operation);
+      }
+    }
+    for (auto& [place, queue] : stages) co_await visit_all(std::move(queue), round);
+  }
+}
+
+Task<> Tester::visit_all(Queue queue, int round) {
+  std::ranges::reverse(queue);
+  std::vector<Task<>> workers;
+  workers.reserve(session_.settings.workers);
+  for (std::size_t i = 0; i < session_.settings.workers; ++i) workers.push_back(visit_each(&queue, round));
+  co_await run_together(std::move(workers));
+}
+
+Task<> Tester::visit_each(Queue* queue, int round) {
+  const Aim aim;
+  while (!queue->empty() && !session_.exhausted()) {
+    const Operation* operation = queue->back();
+    queue->pop_back();
+    Effort effort;
+    if (!uses("stateful")) {
+      co_await explorer_.try_strategy(operation, session_.settings.strategies.front(), &effort);
+      continue;
+    }
+    const Outcome outcome = co_await explorer_.reach(
+        operation, aim, survey_patience.at(static_cast<std::size_t>(round)), &effort);
+    // A fuller resource often opens operations that a bare one does not.
+    if (outcome.created != nullptr && round == 0) co_await explorer_.create_full(operation, &effort);
+  }
+}
+
+Task<> Tester::play(Bandit* bandit) {
+  while (!session_.exhausted() && idle_turns_ < most_idle_turns && !has_stalled(*bandit)) {
+    Effort effort;
+    if (auto suspect = session_.take_suspect()) co_await explorer_.retry(std::move(*suspect), &effort);
+    if (effort.requests > 0) continue;
+    const Bandit::Turn turn = bandit->choose(session_.random);
+    const Operation& operation = bandit->player(turn).memory->operation();
+    co_await take_turn(&operation, bandit->player(turn).strategies[turn.arm], &effort);
+    idle_turns_ = effort.requests == 0 ? idle_turns_ + 1 : 0;
+    if (effort.requests == 0) ++session_.standing_of(operation).idle_turns;
+    bandit->reward(turn, effort.reward, effort.requests);
+    co_await probes_.probe(&operation, &effort);
+  }
+}
+
+Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, Effort* effort) {
+  const Aim aim;
+  if (strategy->propose != nullptr) {
+    co_await explorer_.try_strategy(operation, strategy, effort);
+    co_return;
+  }
+  // The flow of the resource that the operation creates, or else of the one that it is about.
+  const Part& part = session_.world.model.part_of(*operation);
+  std::vector<const Operation*> creators = part.creates()            ? std::vector{operation}
+                                           : part.subject != nullptr ? part.subject->creators
+                                                                     : std::vector<const Operation*>();
+  std::erase_if(creators, [&](const Operation* creator) {
+    return !session_.tests(creator) || session_.standing_of(*creator).successes == 0;
+  });
+  const bool reached = session_.standing_of(*operation).successes > 0;
+  if (creators.empty() || (!reached && session_.random.chance(0.5))) {
+    co_await explorer_.reach(operation, aim, reached ? 1 : later_patience, effort);
+    co_return;
+  }
+  Flow flow(session_, creations_, explorer_, *effort);
+  co_await flow.run(session_.random.pick(creators));
+}
+
+bool Tester::has_stalled(const Bandit& bandit) const {
+  const TesterSettings& settings = session_.settings;
+  if (settings.budget.time || settings.budget.requests) return false;
+  const std::uint64_t quiet = session_.sent() - session_.last_novelty();
+  return quiet > std::max(least_stall, stall_an_operation * settings.operations.size()) &&
+         bandit.has_walked_all();
+}
+
+Task<> Tester::take_leave() {
+  for (const Operation* operation : session_.settings.farewells) {
+    Case farewell = session_.memory_of(*operation).fresh_case(session_.world, fill::least);
+    farewell.strategy = "stateful";
+    if (bind_case(farewell, session_.world).usable && !session_.courier.outage())
+      co_await session_.perform(std::move(farewell));
+  }
+}
+
+}  // namespace unrest

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "bots/tester/probes.hpp"
+
+namespace unrest {
+
+// Tests one API within a budget: breadth first, until each operation has had its chance of a 2xx, and then
+// wherever requests are finding the most.
+class Tester {
+ public:
+  Tester(TesterSettings settings, const ResourceModel& model, WritePolicy& policy, Courier& courier,
+         Collector& collector)
+      : session_(std::move(settings), model, policy, courier),
+        creations_(session_, collector),
+        explorer_(session_, creations_),
+        probes_(session_, creations_, explorer_) {}
+
+  Task<> run();
+  // Logs out, where the API has an operation for it. For after the cleaning up.
+  Task<> take_leave();
+
+ private:
+  using Queue = std::vector<const Operation*>;
+
+  Task<> survey();
+  Task<> visit_all(Queue queue, int round);
+  Task<> visit_each(Queue* queue, int round);
+  Task<> play(Bandit* bandit);
+  Task<> take_turn(const Operation* operation, const Strategy* strategy, Effort* effort);
+  bool uses(std::string_view strategy) const;
+  bool has_stalled(const Bandit& bandit) const;
+
+  Session session_;
+  Creations creations_;
+  Explorer explorer_;
+  Probes probes_;
+  std::uint64_t idle_turns_ = 0;  // in a row
+};
+
+}  // namespace unrest

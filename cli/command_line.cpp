@@ -1,0 +1,278 @@
+#include "cli/command_line.hpp"
+
+#include <csignal>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/terminal/terminal.hpp"
+#include "core/text/names.hpp"
+#include "core/text/text.hpp"
+#include "core/version.hpp"
+#include "generator/strategies/strategy.hpp"
+#include "oracle/checks/check.hpp"
+
+namespace unrest {
+namespace {
+
+// Declares one command's flags. Every value is taken as text, so that errors read alike wherever they
+// are found.
+class Flags {
+ public:
+  explicit Flags(CLI::App& command) : command_(command) {}
+
+  Flags& group(std::string name) {
+    group_ = std::move(name);
+    return *this;
+  }
+
+  Flags& each(const std::string& names, const std::string& kind, const std::string& help,
+              const std::function<void(const std::string&)>& take) {
+    const auto take_all = [take](const CLI::results_t& values) {
+      std::ranges::for_each(values, take);
+      return true;
+    };
+    command_.add_option(names, take_all, help)->type_name(kind)->group(group_)->take_all();
+    return *this;
+  }
+
+  Flags& text(const std::string& names, const std::string& kind, std::string& value,
+              const std::string& help) {
+    return each(names, kind, help, [&value](const std::string& given) { value = given; });
+  }
+
+  Flags& texts(const std::string& names, const std::string& kind, std::vector<std::string>& values,
+               const std::string& help) {
+    return each(names, kind, help, [&values](const std::string& given) { values.push_back(given); });
+  }
+
+  Flags& list(const std::string& names, std::vector<std::string>& values, const std::string& help) {
+    return each(names, "LIST", help, [&values](const std::string& given) {
+      for (const std::string& value : split(given, ",")) values.emplace_back(trim(value));
+    });
+  }
+
+  template <class Number>
+  Flags& number(const std::string& names, Number& value, std::int64_t least, std::int64_t most,
+                const std::string& help) {
+    return each(names, "N", help, [&value, names, least, most](const std::string& given) {
+      const auto parsed = parse_integer(given);
+      if (!parsed || *parsed < least || *parsed > most) {
+        const std::string range =
+            most == INT64_MAX ? fmt::format("from {} up", least) : fmt::format("from {} to {}", least, most);
+        throw Fatal({names.substr(names.find("--")), "\"" + given + "\" will not do",
+                     "give a whole number " + range});
+      }
+      value = static_cast<std::uint64_t>(*parsed);
+    });
+  }
+
+  Flags& flag(const std::string& names, bool& value, const std::string& help) {
+    command_.add_flag_callback(names, [&value] { value = true; }, help)->group(group_);
+    return *this;
+  }
+
+ private:
+  CLI::App& command_;
+  std::string group_ = "Options";
+};
+
+void add_config_flags(Flags& flags, Options& options) {
+  flags.text("--config", "FILE", options.config, "An unrest.yaml; without SPEC, the one in this folder")
+      .text("--api", "NAME", options.api, "Which of its APIs");
+}
+
+void add_document_flags(Flags& flags, Options& options) {
+  flags.text("SPEC", "", options.spec, "The OpenAPI document: a file or a URL").group("Document");
+  add_config_flags(flags, options);
+  flags.texts("--overlay", "FILE", options.overlays, "An OpenAPI Overlay to apply first")
+      .texts("--allow-ref-host", "HOST", options.reference_hosts,
+             "Another host that $ref may be fetched from")
+      .text("--wait-for-schema", "TIME", options.wait_for_schema,
+            "Keep trying to fetch the document for so long");
+}
+
+void add_connection_flags(Flags& flags, Options& options) {
+  flags.group("Connection")
+      .text("-u,--url", "URL", options.url, "The API's origin and base path")
+      .texts("-H,--header", "'NAME: VALUE'", options.headers, "A header for every request")
+      .text("-a,--auth", "USER:PASSWORD", options.auth, "Basic credentials")
+      .text("--auth-wfc", "FILE", options.auth_file, "A Web Fuzzing Commons auth file")
+      .text("--auth-wfc-user", "NAME", options.auth_user, "Use only this user")
+      .text("--tls-verify", "true|false|FILE", options.tls_verify,
+            "Whether to verify certificates, or the CA to trust")
+      .text("--request-cert", "FILE", options.request_cert, "A client certificate, in PEM")
+      .text("--request-cert-key", "FILE", options.request_cert_key, "Its key")
+      .text("--proxy", "URL", options.proxy, "In place of HTTP_PROXY and HTTPS_PROXY")
+      .text("--request-timeout", "TIME", options.request_timeout, "For one request (10s)")
+      .text("--rate-limit", "RATE", options.rate_limit, "20/s, 100/m or none (20/s, and none on loopback)");
+}
+
+void add_filter_flags(Flags& flags, Options& options) {
+  flags.group("Operations (each filter also has a -regex form)");
+  for (const bool regex : {false, true}) {
+    for (const bool include : {true, false}) {
+      for (const std::string by : {"path", "method", "tag", "operation-id", "name"}) {
+        const std::string name = (include ? "--include-" : "--exclude-") + by + (regex ? "-regex" : "");
+        flags.each(name, "VALUE", by == "name" ? "As in 'GET /pets/{id}'" : "",
+                   [&options, include, by, regex](const std::string& value) {
+                     options.filters.push_back({include, by, regex, value});
+                   });
+      }
+    }
+    if (!regex) flags.flag("--exclude-deprecated", options.exclude_deprecated, "").group("");
+  }
+}
+
+void add_fuzz_flags(Flags& flags, Options& options) {
+  add_document_flags(flags, options);
+  add_connection_flags(flags, options);
+  flags.group("Safety")
+      .text("--writes", "none|own|add|all", options.writes,
+            "What Unrest may change (own, and add on loopback)")
+      .texts("--allow-writes", "'METHOD PATH'", options.allow_writes,
+             "An operation to send whatever --writes says")
+      .flag("--dry-run", options.dry_run, "List what would be read, written and left out, and send nothing")
+      .group("Testing")
+      .text("--max-time", "TIME", options.max_time,
+            "90, 90s or 5m. With no budget: until nothing is new, 60s at most")
+      .number("--max-requests", options.max_requests, 1, INT64_MAX, "Cleaning up may add a few")
+      .number("--max-failures", options.max_failures, 1, INT64_MAX, "Stop at so many faults")
+      .number("-w,--workers", options.workers, 1, 256, "Requests in flight (4)")
+      .number("--seed", options.seed, 0, INT64_MAX, "Repeats a run, given one worker and --max-requests")
+      .text("-m,--mode", "positive|negative|all", options.mode, "Valid requests, invalid ones, or both (all)")
+      .list("--strategy", options.strategies, "auto, or some of those below")
+      .list("-c,--checks", options.checks, "all, or some of those below")
+      .list("--exclude-checks", options.exclude_checks, "")
+      .text("--max-response-time", "TIME", options.max_response_time, "Turns on the slow_answer check");
+  add_filter_flags(flags, options);
+  flags.group("Results")
+      .texts("--report", "json=PATH", options.reports, "Write a report")
+      .text("--store", "PATH|none", options.store, "Where faults and the ledger are kept (.unrest/unrest.db)")
+      .text("--fail-on", "error|warning", options.fail_on, "Which severity fails the run (error)")
+      .text("--min-reached", "PERCENT", options.min_reached, "Fail if fewer operations gave a 2xx")
+      .flag("--no-color", options.no_color, "As NO_COLOR does");
+}
+
+std::string fuzz_footer() {
+  std::string text = "Strategies:\n";
+  for (const Strategy& strategy : all_strategies())
+    text += fmt::format("  {:24}{}\n", strategy.name, strategy.summary);
+  text += "\nChecks:\n";
+  for (const Check& check : all_checks()) text += fmt::format("  {:24}{}\n", check.name, check.summary);
+  return text + "\nExit status: 0 nothing failed, 1 faults, 2 could not test, 130 interrupted.";
+}
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  void (*declare)(Flags& flags, Options& options);
+  int (*run)(const Options& options);
+};
+
+constexpr Command command_table[] = {
+    {"fuzz", "Test an API once, and report its faults", add_fuzz_flags,
+     [](const Options& options) { return run_fuzz(options, read_settings(options)); }},
+    {"inspect", "List a document's operations, resources and problems; sends nothing",
+     [](Flags& flags, Options& options) {
+       flags.flag("--json", options.json, "Print JSON");
+       add_document_flags(flags, options);
+       add_connection_flags(flags, options);
+     },
+     run_inspect},
+    {"generate", "Print requests as JSON Lines; sends nothing",
+     [](Flags& flags, Options& options) {
+       flags.number("-n,--count", options.count, 1, 10'000'000, "Requests an operation (1)")
+           .text("-m,--mode", "positive|negative|all", options.mode,
+                 "Valid requests, invalid ones, or both (positive)")
+           .number("--seed", options.seed, 0, INT64_MAX, "Repeats the output, on the same day");
+       add_document_flags(flags, options);
+       add_connection_flags(flags, options);
+       add_filter_flags(flags, options);
+     },
+     run_generate},
+    {"clean", "Delete what earlier runs left in the ledger",
+     [](Flags& flags, Options& options) {
+       flags.text("--store", "PATH", options.store, "The store that holds the ledger (.unrest/unrest.db)")
+           .flag("--dry-run", options.dry_run, "List the ledger, and send nothing");
+       add_config_flags(flags, options);
+       add_connection_flags(flags, options);
+     },
+     run_clean},
+    {"demo", "Start the bundled API and test it",
+     [](Flags& flags, Options& options) {
+       flags.flag("--serve", options.serve, "Only serve it")
+           .text("--listen", "HOST:PORT", options.listen, "Where --serve listens (127.0.0.1:8380)")
+           .list("--faults", options.faults,
+                 "Planted faults to switch on: all, none or names (all; none with --serve)")
+           .flag("--list-faults", options.list_faults, "List the planted faults")
+           .texts("--report", "json=PATH", options.reports, "Write a report")
+           .number("--seed", options.seed, 0, INT64_MAX, "");
+     },
+     run_demo},
+};
+
+Problem unexpected_word(const CLI::App& app) {
+  const std::vector<const CLI::App*> commands =
+      app.get_subcommands([](const CLI::App* command) { return command->parsed(); });
+  const std::string word(cut(app.remaining(true).front(), "=").first);
+  std::vector<std::string> names;
+  if (commands.empty()) {
+    for (const Command& command : command_table) names.emplace_back(command.name);
+    return {"", "there is no command named \"" + word + "\"", suggest_name(word, names)};
+  }
+  const std::string help = "see unrest " + commands.front()->get_name() + " --help";
+  // The word itself is not shown: it may be the unquoted half of a credential.
+  if (!word.starts_with('-'))
+    return {"", "there is an argument too many", "quote values that hold spaces, or " + help};
+  for (const CLI::Option* option : commands.front()->get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  const std::string nearest = nearest_name(word, names);
+  return {"", commands.front()->get_name() + " has no flag " + word,
+          nearest.empty() ? help : "did you mean " + nearest + "?"};
+}
+
+int parse_and_run(int argc, char** argv) {
+  Options options;
+  CLI::App app("Unrest tests a REST API from its OpenAPI document.", "unrest");
+  app.set_version_flag("--version", "unrest " + std::string(version()));
+  app.get_formatter()->column_width(38);
+  app.require_subcommand(0, 1)->allow_extras();
+  for (const Command& command : command_table) {
+    Flags flags(*app.add_subcommand(std::string(command.name), std::string(command.summary)));
+    command.declare(flags, options);
+  }
+  app.get_subcommand("fuzz")->footer(fuzz_footer());
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw Fatal({"", error.what(), "see unrest --help"});
+  }
+  if (!app.remaining(true).empty()) throw Fatal(unexpected_word(app));
+  for (const Command& command : command_table) {
+    if (app.got_subcommand(std::string(command.name))) return command.run(options);
+  }
+  fmt::print(stderr, "{}", app.help());
+  return exit_status::could_not_test;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  // A closed pipe must not end a run before it has cleaned up.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const Fatal& fatal) {
+    print_problem(fatal.problem());
+  } catch (const std::exception& error) {
+    print_problem({"", std::string("internal error: ") + error.what(),
+                   "please report it, with the command that you ran"});
+  }
+  return exit_status::could_not_test;
+}
+
+}  // namespace unrest

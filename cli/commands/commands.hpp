@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "cli/setup/settings.hpp"
+
+// Each returns the exit status, or throws Fatal.
+namespace unrest {
+
+int run_fuzz(const Options& options, Settings settings);
+int run_inspect(const Options& options);
+int run_generate(const Options& options);
+int run_clean(const Options& options);
+int run_demo(const Options& options);
+
+}  // namespace unrest

@@ -1,0 +1,219 @@
+#include <filesystem>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "bots/tester/tester.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/setup/credentials.hpp"
+#include "cli/setup/document.hpp"
+#include "cli/setup/ending.hpp"
+#include "cli/setup/files.hpp"
+#include "cli/setup/link.hpp"
+#include "cli/setup/plan.hpp"
+#include "cli/terminal/advice.hpp"
+#include "cli/terminal/summary.hpp"
+#include "core/http/url.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration wait_past_budget = 5s;
+constexpr Duration longest_wait_to_clean = 120s;
+
+void print_dry_run(Terminal& terminal, const Plan& plan) {
+  for (const Heading* heading : plan.selected) {
+    const std::string reason = plan.reason_to_leave_out(*heading);
+    const bool reads = is_read_method(heading->method);
+    terminal
+        .add(!reason.empty() ? "left out  "
+             : reads         ? "read      "
+                             : "write     ",
+             !reason.empty() ? Tone::faint
+             : reads         ? Tone::good
+                             : Tone::warning)
+        .add(heading->name)
+        .line(reason.empty() ? "" : "  (" + reason + ")", Tone::faint);
+  }
+  terminal.line("This was a dry run: nothing was sent to these operations.");
+}
+
+CurlOptions curl_options(const Settings& settings) {
+  const ConnectionOptions& connection = settings.connection;
+  CurlOptions options{settings.secrets.variables()};
+  if (!connection.verify_tls) options.flags.emplace_back("--insecure");
+  for (const auto& [flag, value] : NamedValues{{"--cacert", connection.ca_file},
+                                               {"--cert", connection.certificate_file},
+                                               {"--key", connection.key_file},
+                                               {"--proxy", settings.secrets.mask(settings.api.proxy)}}) {
+    if (!value.empty()) options.flags.insert(options.flags.end(), {flag, value});
+  }
+  return options;
+}
+
+// The tester, the collector and the reporter, in one process and on one stream.
+class FuzzRun {
+ public:
+  FuzzRun(EventLoop& loop, Settings& settings, Plan& plan, Store& store)
+      : loop_(loop),
+        plan_(plan),
+        started_(loop.now()),
+        link_(loop, settings,
+              {.producer = fmt::format("fuzz-{}-{}", started_.time_since_epoch().count(), getpid()),
+               .base_url = plan.base_url,
+               .operation_of = [this](const Request& request) { return operation_of(request); }}),
+        reporter_(store, plan.api_name),
+        collector_(store, plan.api_name, link_.courier()) {
+    link_.stream().subscribe(reporter_);
+    link_.stream().subscribe(collector_);
+  }
+
+  void run(Terminal& terminal, const std::function<bool(const FaultBook&)>& has_enough) {
+    Courier& courier = link_.courier();
+    if (const auto problem = loop_.run(courier.prepare())) throw Fatal(*problem);
+    for (const Identity& identity : courier.identities()) plan_.policy.know_self(identity.own_names());
+    plan_.tester.should_stop = [&] { return link_.interrupted() || has_enough(reporter_.book()); };
+    Tester tester(plan_.tester, plan_.model, plan_.policy, courier, collector_);
+
+    std::string_view stage = "testing";
+    loop_.every(terminal.is_live() ? 100ms : 10s, [&] { terminal.show_progress(progress(stage)); });
+    if (const auto limit = plan_.tester.budget.time_limit()) link_.wait_at_most(*limit + wait_past_budget);
+    try {
+      loop_.run(tester.run());
+    } catch (const std::exception& error) {
+      // Whatever went wrong, what was created must still be deleted.
+      cut_short_ = Problem{"", std::string("the run was cut short: ") + error.what()};
+    }
+    stage = "cleaning up";
+    link_.wait_at_most(longest_wait_to_clean +
+                       static_cast<std::int64_t>(collector_.live()) * 4 * link_.gap());
+    loop_.run(collector_.collect_all(plan_.tester.workers));
+    loop_.run(tester.take_leave());
+    loop_.every({}, nullptr);
+    terminal.clear_progress();
+    reporter_.flush();
+    if (courier.outage()) cut_short_ = courier.outage();
+  }
+
+  const std::optional<Problem>& cut_short() const { return cut_short_; }
+
+  Report report(const Api& api, const Settings& settings) const {
+    Report report{.document = api.location(),
+                  .base_url = plan_.base_url,
+                  .writes = plan_.writes,
+                  .seed = plan_.tester.seed,
+                  .elapsed = loop_.now() - started_,
+                  .interrupted = link_.interrupted(),
+                  .total = reporter_.total(),
+                  .failed_exchanges = reporter_.failed_exchanges(),
+                  .faults = reporter_.book().faults(),
+                  .notes = {reporter_.notes().begin(), reporter_.notes().end()},
+                  .left_behind = collector_.left_behind(),
+                  .problems = api.problems(),
+                  .curl = curl_options(settings)};
+    if (cut_short_) report.problems.insert(report.problems.begin(), *cut_short_);
+    for (const Heading* heading : plan_.selected) {
+      const auto tally = reporter_.by_operation().find(heading->name);
+      report.operations.push_back({heading->name,
+                                   tally != reporter_.by_operation().end() ? tally->second : Tally{},
+                                   plan_.reason_to_leave_out(*heading)});
+    }
+    return report;
+  }
+
+ private:
+  std::string operation_of(const Request& request) const {
+    const std::string_view url = cut(request.url, "?").first;
+    const Operation* operation = url.starts_with(plan_.base_url)
+                                     ? plan_.model.route(request.method, url.substr(plan_.base_url.size()))
+                                     : nullptr;
+    return operation != nullptr ? operation->name : "";
+  }
+
+  std::string progress(std::string_view stage) const {
+    const auto reached = std::ranges::count_if(reporter_.by_operation(),
+                                               [](const auto& entry) { return entry.second.successes > 0; });
+    return fmt::format("{} s, {}: {}, {} of {} operations reached, {}, {}", (loop_.now() - started_) / 1s,
+                       stage, counted(reporter_.total().requests, "request"), reached,
+                       plan_.tester.operations.size(),
+                       counted(reporter_.book().count(Severity::error), "error"),
+                       counted(reporter_.book().count(Severity::warning), "warning"));
+  }
+
+  EventLoop& loop_;
+  Plan& plan_;
+  Instant started_;
+  ApiLink link_;
+  Reporter reporter_;
+  Collector collector_;
+  std::optional<Problem> cut_short_;
+};
+
+void require_operations(const Plan& plan, const Api& api) {
+  if (!plan.tester.operations.empty()) return;
+  for (const Problem& problem : api.problems()) print_problem(problem, "warning");
+  if (api.headings().empty())
+    throw Fatal({api.location(), "the document has no operations", "add some under `paths`"});
+  if (plan.selected.empty()) throw Fatal({"", "the filters leave no operation", "unrest inspect lists them"});
+  throw Fatal({"", "every operation is left out, such as " + plan.selected.front()->name + ": " +
+                       plan.reason_to_leave_out(*plan.selected.front())});
+}
+
+}  // namespace
+
+int run_fuzz(const Options& options, Settings settings) {
+  const Ending ending(options);
+  EventLoop loop;
+  Document document(options, settings, loop);
+  Api& api = document.api();
+  Plan plan(options, settings, api);
+  Terminal terminal(options.no_color);
+  terminal.add("Testing ")
+      .add(plan.base_url, Tone::strong)
+      .line(fmt::format(" with writes {}, rate limit {}, seed {}", name_of(plan.writes),
+                        describe_rate(rate_for(settings.api, plan.base_url)), plan.tester.seed));
+  if (options.dry_run) {
+    print_dry_run(terminal, plan);
+    return exit_status::passed;
+  }
+  require_operations(plan, api);
+
+  const std::unique_ptr<Store> store = open_store(settings.store);
+  const std::size_t stale = store->ledger(plan.api_name).size();
+  const std::string lasting_location =
+      is_http_url(api.location()) ? api.location() : std::filesystem::absolute(api.location()).string();
+  store->save_target({plan.api_name, lasting_location, plan.base_url, plan.writes, loop.now()});
+  FuzzRun run(loop, settings, plan, *store);
+  run.run(terminal, [&](const FaultBook& book) {
+    return options.max_failures && (ending.fail_on == Severity::error ? book.count(Severity::error)
+                                                                      : book.size()) >= *options.max_failures;
+  });
+
+  const Report report = run.report(api, settings);
+  int status = ending.exit_status_for(report, run.cut_short().has_value(), plan.tester.mode);
+  if (report.total.requests > 0 || !run.cut_short()) print_summary(terminal, report);
+  std::vector<std::string> steps = run.cut_short() && report.total.requests == 0
+                                       ? std::vector<std::string>()
+                                       : advise(report, api, has_credentials(settings.api));
+  if (stale > 0) steps.emplace_back("an earlier run did not finish cleaning up; run `unrest clean`");
+  print_next_steps(terminal, steps);
+  if (run.cut_short()) print_problem(*run.cut_short());
+  if (!run.cut_short() && status == exit_status::could_not_test)
+    print_problem(
+        {"", "not one request got a 2xx, so nothing was tested", steps.empty() ? "" : steps.front()});
+  if (ending.reached_too_few(report))
+    print_problem(
+        {"--min-reached", fmt::format("fewer than {}% of the operations gave a 2xx", ending.min_reached)});
+  for (const auto& [format, path] : ending.reports) {
+    if (const auto problem = write_file(path, format->write(report))) {
+      print_problem(*problem);
+      status = exit_status::could_not_test;
+    }
+  }
+  return status;
+}
+
+}  // namespace unrest

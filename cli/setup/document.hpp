@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/setup/settings.hpp"
+#include "net/client/http_client.hpp"
+#include "specs/api/api.hpp"
+
+namespace unrest {
+
+// Reads the document that the settings name, and fetches its references as they are needed.
+class Document {
+ public:
+  // Throws Fatal. The settings must outlive it.
+  Document(const Options& options, Settings& settings, EventLoop& loop);
+
+  Api& api() { return *api_; }
+
+ private:
+  Result<std::string> fetch_root(std::optional<Duration> patience);
+  Result<std::string> fetch_reference(const std::string& uri);
+  Result<std::string> download(std::string url, std::string* ended_at = nullptr);
+  Response request(const std::string& url, bool log_in);
+  bool is_target(const std::string& url) const;
+
+  Settings& settings_;
+  EventLoop& loop_;
+  std::vector<std::string> reference_hosts_;
+  std::string location_;
+  std::unique_ptr<HttpClient> client_;  // made on first use, since loading the system's CAs takes a while
+  std::unique_ptr<Api> api_;
+};
+
+}  // namespace unrest

@@ -1,0 +1,52 @@
+#include "cli/setup/ending.hpp"
+
+#include "cli/setup/files.hpp"
+#include "cli/terminal/advice.hpp"
+#include "core/text/names.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+
+Ending::Ending(const Options& options) {
+  std::vector<std::string> formats;
+  for (const ReportFormat& format : all_report_formats()) formats.emplace_back(format.name);
+  for (const std::string& request : options.reports) {
+    const auto [name, path] = cut(request, "=");
+    if (path.empty())
+      throw Fatal({"--report", "\"" + request + "\" lacks a format or a path",
+                   "write it like --report json=report.json"});
+    const auto format = std::ranges::find(all_report_formats(), name, &ReportFormat::name);
+    if (format == all_report_formats().end())
+      throw Fatal({"--report", "this version has no format named \"" + std::string(name) + "\"",
+                   suggest_name(name, formats)});
+    if (const auto problem = options.dry_run ? std::nullopt : check_writable(std::string(path)))
+      throw Fatal(*problem);
+    reports.emplace_back(&*format, path);
+  }
+  if (!is_one_of(options.fail_on, {"error", "warning"}))
+    throw Fatal({"--fail-on", "\"" + options.fail_on + "\" is not a severity", "use error or warning"});
+  fail_on = options.fail_on == "error" ? Severity::error : Severity::warning;
+  min_reached =
+      options.min_reached.empty() ? 0 : parse_number(cut(options.min_reached, "%").first).value_or(-1);
+  if (min_reached < 0 || min_reached > 100)
+    throw Fatal({"--min-reached", "\"" + options.min_reached + "\" is not a percentage",
+                 "give a number from 0 to 100"});
+}
+
+bool Ending::reached_too_few(const Report& report) const {
+  return 100.0 * static_cast<double>(report.count_reached()) <
+         min_reached * static_cast<double>(report.count_tested());
+}
+
+int Ending::exit_status_for(const Report& report, bool cut_short, Mode mode) const {
+  if (report.interrupted) return exit_status::interrupted;
+  if (std::ranges::any_of(report.faults, [&](const Fault& fault) { return fault.severity >= fail_on; }))
+    return exit_status::failed;
+  // Refusing every invalid request is the right answer.
+  const bool rightly_refused =
+      mode == Mode::negative && report.total.requests > 0 && !was_turned_away(report);
+  if (cut_short || (report.count_reached() == 0 && !rightly_refused)) return exit_status::could_not_test;
+  return reached_too_few(report) ? exit_status::failed : exit_status::passed;
+}
+
+}  // namespace unrest

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bots/reporter/report.hpp"
+#include "cli/options.hpp"
+#include "generator/strategies/strategy.hpp"
+
+namespace unrest {
+
+// How `fuzz` ends, and where it writes: checked before the run, so that a slip costs nothing.
+struct Ending {
+  explicit Ending(const Options& options);
+
+  int exit_status_for(const Report& report, bool cut_short, Mode mode) const;
+  bool reached_too_few(const Report& report) const;
+
+  std::vector<std::pair<const ReportFormat*, std::string>> reports;
+  Severity fail_on = Severity::error;
+  double min_reached = 0;  // percent
+};
+
+}  // namespace unrest

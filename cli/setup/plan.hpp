@@ -1,0 +1,29 @@
+#pragma once
+
+#include "bots/tester/settings.hpp"
+#include "cli/setup/settings.hpp"
+#include "specs/api/api.hpp"
+
+namespace unrest {
+
+// What a run of `fuzz` will do, settled before anything is sent. Throws Fatal.
+class Plan {
+ public:
+  Plan(const Options& options, Settings& settings, Api& api);
+
+  // Empty for an operation that will be tested.
+  std::string reason_to_leave_out(const Heading& heading) const;
+
+  std::string base_url;
+  std::string api_name;  // in the store
+  Writes writes;
+  std::vector<const Heading*> selected;
+  ResourceModel model;
+  WritePolicy policy;
+  TesterSettings tester;
+
+ private:
+  Api& api_;
+};
+
+}  // namespace unrest

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "config/config.hpp"
+#include "core/http/connection_options.hpp"
+#include "core/secrets.hpp"
+#include "generator/strategies/strategy.hpp"
+
+namespace unrest {
+
+// One API's configuration with the flags laid over it.
+struct Settings {
+  ApiConfig api;  // has at least one user
+  std::string store;
+  ConnectionOptions connection;
+  Secrets secrets;
+};
+
+// These throw Fatal, naming the flag or the line.
+Settings read_settings(const Options& options);
+std::optional<Duration> duration_flag(const std::string& flag, const std::string& text);
+Mode mode_flag(const std::string& text, Mode usual);
+std::uint64_t seed_or_random(const Options& options);
+
+}  // namespace unrest

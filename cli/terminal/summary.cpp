@@ -1,0 +1,121 @@
+#include "cli/terminal/summary.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text/text.hpp"
+
+namespace unrest {
+namespace {
+
+// The rest is for the report: a summary that scrolls for pages is not read.
+constexpr std::size_t most_errors_shown = 40;
+constexpr std::size_t most_warnings_shown = 10;
+constexpr std::size_t most_rows_shown = 8;
+constexpr std::size_t longest_curl_shown = 3000;
+
+void print_rows(Terminal& terminal, const std::string& heading, const std::vector<std::string>& rows) {
+  if (rows.empty()) return;
+  terminal.line();
+  terminal.line(heading, Tone::strong);
+  for (std::size_t i = 0; i < std::min(rows.size(), most_rows_shown); ++i) terminal.line("  " + rows[i]);
+  if (rows.size() > most_rows_shown)
+    terminal.line(fmt::format("  and {} more", rows.size() - most_rows_shown), Tone::faint);
+}
+
+void print_fault(Terminal& terminal, const Fault& fault, const CurlOptions& options) {
+  const std::size_t others = fault.operations.size() - 1;
+  terminal.line();
+  terminal.add(name_of(fault.severity), fault.severity == Severity::error ? Tone::bad : Tone::warning)
+      .add(" " + fault.operations.front(), Tone::strong)
+      .add(others == 0   ? ""
+           : others == 1 ? " and " + fault.operations.back()
+                         : fmt::format(" and {} more", others))
+      .line(fmt::format("  {}, {}, {}", fault.check, fault.id, counted(fault.count, "time")), Tone::faint);
+  terminal.line("  " + fault.message);
+  const std::string curl = curl_line(fault.steps, options);
+  terminal.line("  " + (curl.size() <= longest_curl_shown
+                            ? curl
+                            : "(its curl line is too long to show; --report json=PATH has it)"),
+                Tone::faint);
+}
+
+void print_faults(Terminal& terminal, const Report& report, Severity severity, std::size_t most) {
+  std::size_t count = 0;
+  for (const Fault& fault : report.faults) {
+    if (fault.severity == severity && ++count <= most) print_fault(terminal, fault, report.curl);
+  }
+  if (count <= most) return;
+  terminal.line();
+  terminal.line(
+      fmt::format("and {} more; --report json=PATH has them all", counted(count - most, name_of(severity))),
+      Tone::strong);
+}
+
+std::string usual_answer(const Tally& tally) {
+  if (tally.requests == 0) return "never sent: the budget ran out, or no resource could be had for it";
+  const int status =
+      std::ranges::max_element(tally.statuses, {}, [](const auto& entry) { return entry.second; })->first;
+  return fmt::format("{} in {}", status == 0 ? "mostly no answer" : fmt::format("mostly {}", status),
+                     counted(tally.requests, "request"));
+}
+
+void print_operations(Terminal& terminal, const Report& report) {
+  std::vector<std::string> unreached;
+  std::map<std::string, std::vector<std::string>> left_out;
+  for (const OperationReport& operation : report.operations) {
+    if (operation.tally.successes > 0) continue;
+    if (operation.left_out.empty())
+      unreached.push_back(operation.name + "  " + usual_answer(operation.tally));
+    if (!operation.left_out.empty()) left_out[operation.left_out].push_back(operation.name);
+  }
+  print_rows(terminal, "No 2xx from " + counted(unreached.size(), "operation"), unreached);
+  for (const auto& [reason, names] : left_out) print_rows(terminal, "Left out: " + reason, names);
+}
+
+}  // namespace
+
+void print_leftovers(Terminal& terminal, const std::vector<Leftover>& leftovers) {
+  std::map<std::string, std::vector<const Leftover*>> groups;
+  for (const Leftover& left : leftovers) groups[left.operation + ": " + left.reason].push_back(&left);
+  std::vector<std::string> rows;
+  for (const auto& [what, group] : groups) {
+    const Leftover& first = *group.front();
+    rows.push_back(
+        fmt::format("{} from {}{}", first.certain ? std::to_string(group.size()) : "possibly some", what,
+                    first.url.empty() ? "" : " (" + first.url + (group.size() > 1 ? ", …)" : ")")));
+  }
+  print_rows(terminal, "Left behind", rows);
+}
+
+void print_summary(Terminal& terminal, const Report& report) {
+  print_faults(terminal, report, Severity::error, most_errors_shown);
+  print_faults(terminal, report, Severity::warning, most_warnings_shown);
+  std::vector<std::string> problems;
+  problems.reserve(report.problems.size());
+  for (const Problem& problem : report.problems) problems.push_back(problem.text());
+  print_rows(terminal, "Problems", problems);
+  print_operations(terminal, report);
+  print_leftovers(terminal, report.left_behind);
+
+  const auto errors =
+      static_cast<std::size_t>(std::ranges::count(report.faults, Severity::error, &Fault::severity));
+  const std::size_t warnings = report.faults.size() - errors;
+  terminal.line();
+  terminal
+      .add(report.faults.empty() ? "No faults"
+                                 : counted(errors, "error") + " and " + counted(warnings, "warning"),
+           errors > 0     ? Tone::bad
+           : warnings > 0 ? Tone::warning
+                          : Tone::good)
+      .line(fmt::format(
+          ". Reached {} of {} with {} in {}{}.{}", report.count_reached(),
+          counted(report.count_tested(), "operation"), counted(report.total.requests, "request"),
+          describe_duration(report.elapsed), report.interrupted ? ", until interrupted" : "",
+          report.left_behind.empty() && report.writes != Writes::none ? " Nothing was left behind." : ""));
+}
+
+void print_next_steps(Terminal& terminal, const std::vector<std::string>& steps) {
+  for (const std::string& step : steps) terminal.add("Next: ", Tone::strong).line(step);
+}
+
+}  // namespace unrest

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bots/reporter/report.hpp"
+#include "cli/terminal/terminal.hpp"
+
+namespace unrest {
+
+// The faults, the operations that were not reached, what was left behind, and the totals.
+void print_summary(Terminal& terminal, const Report& report);
+void print_leftovers(Terminal& terminal, const std::vector<Leftover>& leftovers);
+void print_next_steps(Terminal& terminal, const std::vector<std::string>& steps);
+
+}  // namespace unrest

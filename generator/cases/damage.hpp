@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/http/message.hpp"
+
+namespace unrest {
+
+// One way to break a request's envelope once it is encoded. Each needs a body.
+struct Damage {
+  std::string_view name;
+  void (*apply)(Request& request);
+};
+
+std::span<const Damage> all_damage();
+
+}  // namespace unrest

@@ -1,0 +1,224 @@
+#include "core/json/pointer.hpp"
+#include "core/text/names.hpp"
+#include "core/text/text.hpp"
+#include "generator/cases/slots.hpp"
+#include "generator/state/binding_context.hpp"
+#include "specs/resources/naming.hpp"
+#include "specs/schema/validate.hpp"
+
+namespace unrest {
+namespace {
+
+class ReferenceBinder {
+ public:
+  explicit ReferenceBinder(BindingContext& context)
+      : context_(context), case_(context.subject), world_(context.world) {}
+
+  void bind() {
+    const std::vector<Slot> slots = slots_of(*case_.operation, case_.inputs);
+    // From the last, so that removing an item moves none that is still to come.
+    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
+      const Json* value = find_at(case_.inputs.values, slot->pointer);
+      if (value == nullptr || value->is_structured() || value->is_null() || slot->in_path() ||
+          slot->shape.choices)
+        continue;
+      if ((slot->shape.likely_types() & ~type::null) == type::boolean || is_fixed(slot->pointer)) continue;
+      if (!bind_own_key(*slot, *value)) bind_reference(*slot, *value);
+    }
+    if (case_.creates) mark(slots);
+  }
+
+ private:
+  bool is_fixed(const std::string& pointer) const {
+    return std::ranges::any_of(context_.supplied.fixed, [&](const std::string& fixed) {
+      return pointer == fixed || pointer.starts_with(fixed + "/");
+    });
+  }
+
+  bool is_given(const Slot& slot) const {
+    return slot.pointer == case_.varied || has(context_.supplied.drawn, slot.pointer);
+  }
+  bool is_marked(const Json& value) const {
+    return value.is_string() && contains(string_of(value), case_.marker);
+  }
+  void set(const Slot& slot, Json value) { set_at(case_.inputs.values, slot.pointer, std::move(value)); }
+
+  static bool is_key_of(const Slot& slot, const Kind& kind) {
+    const bool on_top =
+        slot.owner.empty() || is_one_of(singular(plain_name(slot.owner)), {"data", "metadata", kind.noun});
+    if (!on_top || kind.keys.empty() || !slot.in_body()) return false;
+    const std::string& key = kind.keys.back()->name;
+    const std::string name = plain_name(slot.name);
+    const std::string_view bare = std::string_view(name).substr(name.starts_with("new") ? 3 : 0);
+    // Where the path has {repo}, the body may call it "name"; where it has {id}, "name" is just a field.
+    return bare == "id" ||
+           key_likelihood(bare, key, kind.noun) >= (is_id_name(key) || key == "index" ? 75 : 57);
+  }
+
+  // The field by which the resource itself is known. A creation must not take an existing one's, and an
+  // update must not move the resource to where we would lose it.
+  bool bind_own_key(const Slot& slot, const Json& value) {
+    if (!context_.writes) return false;
+    const Part& part = context_.part;
+    if (part.on_item && is_key_of(slot, *part.subject)) {
+      if (is_given(slot) && !context_.guarded() && is_id_name(slot.name)) return true;
+      const Thing path_only{.kind = part.subject,
+                            .keys = path_keys(case_, part.subject->keys.size()),
+                            .provenance = std::vector<Provenance>(part.subject->keys.size())};
+      const bool known = case_.target != nullptr && case_.target->kind == part.subject;
+      if (const auto same =
+              BindingContext::value_from(known ? *case_.target : path_only, slot.name, slot.shape)) {
+        set(slot, same->first);
+        case_.uses.emplace_back(slot.pointer, same->second);
+        return true;
+      }
+    } else if (!case_.creates || std::ranges::none_of(part.yields, [&](const Yield& yield) {
+                 return yield.creates && is_key_of(slot, *yield.kind);
+               })) {
+      return false;
+    }
+    if (is_given(slot) && !context_.guarded()) return true;
+    // An optional id turns many a creation into an update of whatever has that id.
+    if (!is_marked(value) ||
+        (is_id_name(slot.name) && !slot.required && !has(case_.references, slot.pointer) && !case_.settled))
+      make_harmless(slot, is_id_name(slot.name));
+    return true;
+  }
+
+  void make_harmless(const Slot& slot, bool may_drop) {
+    const auto unique = context_.maker.make_unique(slot.shape, slot.name);
+    if (!slot.required && (may_drop || !unique)) {
+      erase_at(case_.inputs.values, slot.pointer);
+    } else if (unique) {
+      set(slot, *unique);
+    } else if (context_.guarded() && !context_.within_own) {
+      context_.binding.usable = false;
+    }
+  }
+
+  std::vector<const Kind*> kinds_for(const Slot& slot) const {
+    // {"author": {"id": 7}} and ?id=7 take their meaning from what they stand in.
+    if (!referent_of(slot.name).empty()) return world_.model.kinds_named_by(slot.name);
+    if (!slot.owner.empty()) return world_.model.kinds_named_by(slot.owner);
+    std::vector<const Kind*> kinds;
+    if (!is_id_name(slot.name)) return kinds;
+    for (const Yield& yield : context_.part.yields) kinds.push_back(yield.kind);
+    const std::vector<std::string> words = words_of(case_.operation->path);
+    return kinds.empty() && !words.empty() ? world_.model.kinds_called(singular(words.back())) : kinds;
+  }
+
+  bool may_refer_to(const Thing& thing) const {
+    // Something that we delete again may point at what exists; nothing else may.
+    const bool deletable = case_.creates && context_.part.deletable() != nullptr;
+    return !context_.guarded() || thing.is_own() ||
+           (deletable && (context_.level == Writes::add || !world_.policy.can_own(*thing.kind)));
+  }
+
+  void bind_reference(const Slot& slot, const Json& value) {
+    const std::vector<const Kind*> kinds = kinds_for(slot);
+    const bool numeric = (slot.shape.likely_types() & type::string) == 0;
+    const bool is_id = is_id_name(slot.name) || (!kinds.empty() && numeric && !slot.shape.maximum);
+    const bool guarded =
+        context_.guarded() && (is_id || (!kinds.empty() && !context_.within_own && !case_.creates));
+    if (is_given(slot) && !guarded) {
+      case_.guessed = case_.guessed || is_id || !kinds.empty();
+      return;
+    }
+    const bool was_reference = has(case_.references, slot.pointer);
+    if ((is_id || was_reference || (!case_.settled && !kinds.empty() && world_.random.chance(0.7))) &&
+        refer(slot, kinds, is_id || was_reference))
+      return;
+
+    // A version or digest proves that the sender has seen the resource.
+    const bool is_proof = is_one_of(plain_name(slot.name), {"sha", "version", "revision", "rev", "etag"}) &&
+                          case_.target != nullptr;
+    const bool recalls =
+        is_proof || (!context_.writes && !is_given(slot) && world_.random.chance(is_id ? 0.8 : 0.25));
+    if (const auto recalled =
+            recalls ? context_.recall(slot.name, slot.shape, context_.writes) : std::nullopt)
+      return set(slot, *recalled);
+    if (!is_id && kinds.empty()) return;
+    case_.guessed = true;
+    const bool idle = context_.writes && is_id && !slot.required && !kinds.empty();
+    if ((guarded && !is_marked(value)) || idle) make_harmless(slot, idle);
+  }
+
+  bool refer(const Slot& slot, const std::vector<const Kind*>& kinds, bool needed) {
+    const auto suits = [&](const Thing& thing, bool in_scope) {
+      return (!in_scope || context_.is_in_scope(thing)) && may_refer_to(thing) &&
+             &thing != case_.target.get() &&
+             (!context_.writes || thing.is_own() ||
+              !world_.policy.endangers_self(*thing.kind, thing.keys.back(), thing.fields) || case_.creates);
+    };
+    ThingPtr thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, true); });
+    // A body may well name the resource in the path.
+    if (case_.target != nullptr && has(kinds, case_.target->kind) &&
+        (thing == nullptr || plain_name(slot.name) == plain_name(case_.target->kind->keys.back()->name)))
+      thing = case_.target;
+    if (thing == nullptr && context_.part.subject == nullptr)
+      thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, false); });
+    const auto value =
+        thing != nullptr ? BindingContext::value_from(*thing, slot.name, slot.shape) : std::nullopt;
+    for (const Kind* kind : kinds) {
+      const bool lacking = !value || (context_.writes && !thing->is_own());
+      if (lacking && needed && (slot.required || case_.settled) && context_.is_in_reach(*kind))
+        context_.want(*kind);
+    }
+    if (!value) return false;
+    // The same id twice would break uniqueItems.
+    const Json* siblings = find_at(case_.inputs.values, pointer_parent(slot.pointer));
+    const bool repeated = siblings->is_array() && std::ranges::any_of(case_.uses, [&](const auto& use) {
+                            return pointer_parent(use.first) == pointer_parent(slot.pointer);
+                          });
+    if (repeated) return false;
+    set(slot, value->first);
+    case_.uses.emplace_back(slot.pointer, value->second);
+    add_once(case_.referred, thing);
+    return true;
+  }
+
+  // Sees that a creation's body carries the marker, by which it can be found if its answer is lost.
+  void mark(const std::vector<Slot>& slots) {
+    Json* body = find_at(case_.inputs.values, "/body");
+    case_.marked_fields.clear();
+    if (body == nullptr || !body->is_object()) return;
+    const auto is_free = [&](const Slot& slot) {
+      const Json* value = find_at(case_.inputs.values, slot.pointer);
+      const bool is_used =
+          std::ranges::any_of(case_.uses, [&](const auto& use) { return use.first == slot.pointer; });
+      return slot.is_body_field() && value != nullptr && value->is_string() && slot.pointer != case_.varied &&
+             !is_used && !is_fixed(slot.pointer) &&
+             (is_handle_name(slot.name) ||
+              contains_any(lower(slot.name),
+                           {"desc", "comment", "note", "text", "body", "summary", "message", "label"}));
+    };
+    const bool needed = context_.part.deletable() != nullptr && !context_.within_own;
+    for (const Slot& slot : slots) {
+      if (!needed || std::ranges::any_of(*body, [&](const Json& value) { return is_marked(value); })) break;
+      if (!is_free(slot)) continue;
+      const std::string& text = string_of((*body)[slot.name]);
+      for (const std::string& marked :
+           {has(text, ' ') ? text + " " + case_.marker : text + case_.marker, case_.marker}) {
+        if (contains_any(text, {"@", "."}) && !has(text, ' ')) break;
+        if (fit_of(slot.declared, marked, Role::request) != Fit::yes) continue;
+        set(slot, marked);
+        break;
+      }
+    }
+    for (const auto& [name, value] : members_of(*body)) {
+      if (is_marked(value)) case_.marked_fields.push_back(name);
+    }
+  }
+
+  BindingContext& context_;
+  Case& case_;
+  const World& world_;
+};
+
+}  // namespace
+
+void bind_references(BindingContext& context) {
+  ReferenceBinder(context).bind();
+}
+
+}  // namespace unrest

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/random.hpp"
+#include "generator/cases/value_rules.hpp"
+#include "generator/state/inventory.hpp"
+#include "generator/state/policy.hpp"
+#include "generator/values/marker.hpp"
+
+namespace unrest {
+
+// What choosing requests draws on.
+struct World {
+  const ResourceModel& model;
+  const WritePolicy& policy;
+  Inventory& inventory;
+  const std::vector<ValueRule>& rules;
+  Random& random;
+  Marker& marker;
+  Day today;
+};
+
+struct Binding {
+  bool usable = true;               // false when no request within --writes can be made of it now
+  std::vector<const Kind*> wanted;  // what creating would make it better
+};
+
+// Points a request at real resources, around `focus` if one is given. Every request passes through here
+// last, after all mutation, so this is the one place that keeps writes off what is not ours.
+Binding bind_case(Case& subject, const World& world, const ThingPtr& focus = nullptr);
+
+}  // namespace unrest

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "generator/state/thing.hpp"
+
+namespace unrest {
+
+// The resources that a tester knows of, and whose they are.
+class Inventory {
+ public:
+  explicit Inventory(const ResourceModel& model) : model_(model), shelves_(model.kinds().size()) {}
+
+  // Those that still exist.
+  const std::vector<ThingPtr>& things_of(const Kind& kind);
+  ThingPtr find(const Kind& kind, const std::vector<Json>& keys);
+  const Glossary& glossary() const { return glossary_; }
+
+  // Whether the resource had been seen by the time that request number `moment` was sent.
+  bool known_before(const Kind& kind, const std::vector<Json>& keys, std::uint64_t moment) const;
+  // While a creation is in flight, what it makes may be listed before we know that it is ours.
+  void count_creations_in_flight(const Case& creating, int change);
+  void add_created(ThingPtr thing, std::uint64_t now);
+
+  // Learns from any answer: values, listed resources, and which ways of reading keys work.
+  void observe(const Case& sent, const Response& response, const Json& body, std::uint64_t now);
+
+ private:
+  struct Shelf {
+    std::vector<ThingPtr> things;
+    std::vector<std::string> key_pointers;  // once a read has proved them right
+    int creations_in_flight = 0;
+  };
+  struct Sighting {
+    std::uint64_t first = 0;
+    bool created = false;
+  };
+
+  void harvest(const Case& sent, const Yield& yield, const Json& body, std::uint64_t now);
+  void add_seen(const Case& sent, Thing thing, bool sure, std::uint64_t now);
+  void sight(std::uint64_t address, Sighting sighting);
+  void weigh(const Case& sent, const Response& response, const Json& body);
+
+  const ResourceModel& model_;
+  std::vector<Shelf> shelves_;
+  std::unordered_map<std::uint64_t, Sighting> sightings_;  // by the hash of an address
+  Glossary glossary_;
+};
+
+// The values of a request's first path parameters.
+std::vector<Json> path_keys(const Draft& draft, std::size_t count);
+
+}  // namespace unrest

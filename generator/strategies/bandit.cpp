@@ -1,0 +1,84 @@
+#include "generator/strategies/bandit.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr double gain_kept = 0.9;  // a turn
+constexpr double cost_kept = 0.99;
+// An untried arm is taken to gain this much in its first few requests.
+constexpr double prior_gain = 0.5;
+constexpr double prior_cost = 4;
+// A boundary not yet tried is worth trying whatever the others gave.
+constexpr double unwalked_value = 0.12;
+
+}  // namespace
+
+void Standing::record(const Response& response, bool has_ids) {
+  const int status = response.status;
+  ++requests;
+  idle_turns = 0;
+  successes += response.succeeded() ? 1 : 0;
+  timeouts += response.trouble == Trouble::timeout ? 1 : 0;
+  const bool shut =
+      status == 401 || status == 403 || status == 405 || status == 501 || (status == 404 && !has_ids);
+  if (shut) ++hopeless;
+  if (response.succeeded()) hopeless = 0;
+}
+
+double Standing::worth() const {
+  // Three are enough to report, and each further one costs a whole timeout.
+  if (timeouts >= 3) return successes > 20 * timeouts ? 0.01 : 1e-9;
+  if (idle_turns >= 3) return 0.1 / static_cast<double>(idle_turns);
+  if (successes == 0 && hopeless >= 4 && 2 * hopeless >= requests) return 0.03;
+  return successes == 0 ? 0.5 : 1;
+}
+
+Bandit::Bandit(std::vector<Player> players) : players_(std::move(players)), weights_(players_.size()) {
+  for (const Player& player : players_) arms_.emplace_back(player.strategies.size());
+  for (std::size_t player = 0; player < players_.size(); ++player) revalue(player);
+}
+
+double Bandit::value(std::size_t player, std::size_t arm) const {
+  const Arm& record = arms_[player][arm];
+  const Player& who = players_[player];
+  const std::string_view name = who.strategies[arm]->name;
+  const bool has_inputs =
+      !who.memory->operation().parameters.empty() || !who.memory->operation().bodies.empty();
+  const double prior =
+      name == "examples" || (!has_inputs && name != "stateful") ? prior_gain / 5 : prior_gain;
+  const bool unwalked = name == "boundary" && who.memory->walk.unwalked() > 0 && who.standing->successes > 0;
+  return (record.gain + prior) / (record.cost + prior_cost) + (unwalked ? unwalked_value : 0);
+}
+
+void Bandit::revalue(std::size_t player) {
+  double sum = 0;
+  for (std::size_t arm = 0; arm < arms_[player].size(); ++arm) sum += value(player, arm);
+  weights_[player] = sum * players_[player].standing->worth();
+}
+
+Bandit::Turn Bandit::choose(Random& random) {
+  // An operation's standing also changes on others' turns.
+  revalue(random.below(players_.size()));
+  const std::size_t player = random.weighted(weights_);
+  std::vector<double> values(arms_[player].size());
+  for (std::size_t arm = 0; arm < values.size(); ++arm) values[arm] = value(player, arm);
+  return {player, random.weighted(values)};
+}
+
+void Bandit::reward(Turn turn, double gain, std::uint64_t cost) {
+  Arm& arm = arms_[turn.player][turn.arm];
+  arm = {arm.gain * gain_kept + gain,
+         arm.cost * cost_kept + static_cast<double>(std::max<std::uint64_t>(cost, 1))};
+  revalue(turn.player);
+}
+
+bool Bandit::has_walked_all() const {
+  return std::ranges::none_of(players_, [](const Player& player) {
+    const bool walks =
+        std::ranges::find(player.strategies, "boundary", &Strategy::name) != player.strategies.end();
+    return walks && player.standing->successes > 0 && player.standing->worth() >= 1 &&
+           player.memory->walk.unwalked() > 0;
+  });
+}
+
+}  // namespace unrest

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "generator/strategies/strategy.hpp"
+
+namespace unrest {
+
+// How an operation has answered so far.
+struct Standing {
+  std::uint64_t requests = 0;
+  std::uint64_t successes = 0;
+  std::uint64_t hopeless = 0;  // answers in a row that no other input would change: 401, 403, 405, 501
+  std::uint64_t timeouts = 0;
+  std::uint64_t idle_turns = 0;  // in a row, in which no request could be made
+
+  void record(const Response& response, bool has_ids);
+  // The share of its usual budget that it deserves.
+  double worth() const;
+};
+
+// Chooses what to try next, by what each operation and strategy has lately found. It counts requests and
+// never seconds, so that a seed repeats a run.
+class Bandit {
+ public:
+  struct Player {
+    OperationMemory* memory;
+    const Standing* standing;
+    std::vector<const Strategy*> strategies;  // those that apply to it
+  };
+  struct Turn {
+    std::size_t player;
+    std::size_t arm;
+  };
+
+  explicit Bandit(std::vector<Player> players);
+
+  Turn choose(Random& random);
+  const Player& player(Turn turn) const { return players_[turn.player]; }
+  void reward(Turn turn, double gain, std::uint64_t cost);
+  // Whether every operation that works has had all its boundaries tried.
+  bool has_walked_all() const;
+
+ private:
+  // Both fade, so that what paid long ago stops counting.
+  struct Arm {
+    double gain = 0;
+    double cost = 0;
+  };
+
+  double value(std::size_t player, std::size_t arm) const;
+  void revalue(std::size_t player);
+
+  std::vector<Player> players_;
+  std::vector<std::vector<Arm>> arms_;
+  std::vector<double> weights_;
+};
+
+}  // namespace unrest

@@ -1,0 +1,82 @@
+#include "generator/strategies/memory.hpp"
+
+#include "core/json/pointer.hpp"
+#include "specs/resources/naming.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::size_t most_seeds = 8;
+constexpr std::size_t most_lessons = 40;
+constexpr std::size_t largest_seed = 20'000;
+// A lesson may be a coincidence, and the inputs that it fixes need testing too.
+constexpr double lesson_share = 0.85;
+
+}  // namespace
+
+Case OperationMemory::fresh_case(const World& world, Fill fill) const {
+  Case fresh;
+  fresh.operation = operation_;
+  fresh.user = user;
+  fresh.ordinary = fill.wild == 0;
+  fresh.marker = world.marker.next();
+  fresh.inputs =
+      ValueMaker(world.random, world.today, fill, is_read_method(operation_->method) ? "" : fresh.marker)
+          .make_inputs(*operation_);
+  for (const Edit& lesson : lessons_) {
+    if (world.random.chance(lesson_share)) apply_edit(fresh.inputs.values, lesson, nullptr);
+  }
+  world.marker.renew(fresh.inputs.values, fresh.marker);
+  return fresh;
+}
+
+Case OperationMemory::seeded_case(const World& world, bool plainest) const {
+  if (seeds_.empty()) return fresh_case(world, fill::least);
+  const Seed& seed = plainest ? seeds_.front() : world.random.pick(seeds_);
+  Case again;
+  again.operation = operation_;
+  again.user = user;
+  again.marker = world.marker.next();
+  again.inputs = seed.inputs;
+  again.references = seed.references;
+  again.settled = true;
+  again.ordinary = plainest;
+  world.marker.renew(again.inputs.values, again.marker);
+  if (operation_->method != "POST") return again;
+
+  // What may have to be unique, and could not carry the marker, is made anew.
+  ValueMaker maker(world.random, world.today, {0, 0, 0}, again.marker);
+  for (const Slot& slot : slots_of(*operation_, again.inputs)) {
+    const Json& value = *find_at(again.inputs.values, slot.pointer);
+    if (!slot.is_body_field() || !value.is_string() ||
+        string_of(value).find(again.marker) != std::string::npos)
+      continue;
+    const bool taught = std::ranges::find(lessons_, slot.pointer, &Edit::pointer) != lessons_.end();
+    const bool unique =
+        !slot.shape.patterns.empty() || slot.shape.format == "uuid" || is_handle_name(slot.name);
+    if (unique && !taught && !slot.shape.choices)
+      set_at(again.inputs.values, slot.pointer, maker.make(slot.shape, slot.name));
+  }
+  return again;
+}
+
+void OperationMemory::remember_accepted(const Case& accepted, Random& random) {
+  Seed seed{accepted.inputs, {}, json_text(accepted.inputs.values).size()};
+  if (seed.size > largest_seed) return;
+  for (const auto& [pointer, provenance] : accepted.uses) seed.references.push_back(pointer);
+  if (seeds_.size() >= most_seeds)
+    seeds_.erase(seeds_.begin() + 1 + static_cast<std::ptrdiff_t>(random.below(most_seeds - 1)));
+  // A shorter one must also be no odder: the plainest seed is the base of every boundary request.
+  const bool plainest =
+      !seeds_.empty() && accepted.varied.empty() && accepted.ordinary && seed.size < seeds_.front().size;
+  seeds_.insert(plainest ? seeds_.begin() : seeds_.end(), std::move(seed));
+}
+
+void OperationMemory::learn(const std::vector<Edit>& edits) {
+  for (const Edit& edit : edits) {
+    std::erase_if(lessons_, [&](const Edit& lesson) { return lesson.pointer == edit.pointer; });
+    if (lessons_.size() < most_lessons) lessons_.push_back(edit);
+  }
+}
+
+}  // namespace unrest

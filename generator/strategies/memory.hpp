@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "generator/strategies/boundary_walk.hpp"
+
+namespace unrest {
+
+// What a tester remembers of one operation, and the requests that it makes from that.
+class OperationMemory {
+ public:
+  explicit OperationMemory(const Operation& operation) : operation_(&operation) {}
+
+  const Operation& operation() const { return *operation_; }
+  bool has_seed() const { return !seeds_.empty(); }
+
+  // A new request, with what refusals have taught.
+  Case fresh_case(const World& world, Fill fill) const;
+  // An accepted request made new: the plainest, or any. Without one, a fresh one with little in it.
+  Case seeded_case(const World& world, bool plainest) const;
+
+  void remember_accepted(const Case& accepted, Random& random);
+  // Edits that turned a refusal into an acceptance.
+  void learn(const std::vector<Edit>& edits);
+
+  std::size_t user = 0;  // who may use it
+  std::size_t examples_sent = 0;
+  BoundaryWalk walk;
+  std::deque<std::vector<std::uint64_t>> recent;  // the features of the last adaptive requests
+
+ private:
+  struct Seed {
+    Inputs inputs;
+    std::vector<std::string> references;
+    std::size_t size = 0;
+  };
+
+  const Operation* operation_;
+  std::vector<Seed> seeds_;  // the plainest first
+  std::vector<Edit> lessons_;
+};
+
+}  // namespace unrest

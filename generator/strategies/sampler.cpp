@@ -1,0 +1,38 @@
+#include "generator/strategies/sampler.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr int tries_for_a_sample = 40;
+
+}  // namespace
+
+std::optional<Sample> Sampler::next(Mode mode) {
+  const Operation& operation = memory_.operation();
+  const std::size_t turn = made_++;
+  // Half of a mixed sample is invalid, where it can be.
+  const Mode wanted = mode != Mode::all ? mode
+                      : turn % 4 == 0   ? Mode::positive
+                      : turn % 4 == 2   ? Mode::negative
+                                        : Mode::all;
+  std::optional<Sample> best;
+  for (int attempt = 0; attempt < tries_for_a_sample; ++attempt) {
+    // Boundaries start from a valid request, so one is found first.
+    const bool seeking = !memory_.has_seed() && attempt < tries_for_a_sample / 2;
+    const char* strategy = turn == 0 && attempt == 0 ? "examples"
+                           : !seeking && memory_.has_seed() && (turn % 2 == 1 || mode == Mode::negative)
+                               ? "boundary"
+                               : "random";
+    Case subject = strategy_named(strategy).propose(memory_, world_, seeking ? Mode::positive : wanted);
+    apply_value_rules(world_.rules, operation, subject.inputs, subject.varied, world_.random);
+    Sample sample{subject.encode(base_url_)};
+    sample.verdict = judge_request(operation, sample.request, base_url_);
+    if (seeking && sample.verdict.validity == Validity::valid)
+      memory_.remember_accepted(subject, world_.random);
+    if (suits_mode(sample.verdict, wanted)) return sample;
+    if (!best || sample.verdict.validity < best->verdict.validity) best = std::move(sample);
+  }
+  return mode == Mode::negative ? std::nullopt : best;
+}
+
+}  // namespace unrest

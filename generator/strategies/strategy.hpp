@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "generator/strategies/memory.hpp"
+#include "specs/wire/verdict.hpp"
+
+namespace unrest {
+
+enum class Mode { positive, negative, all };
+
+// Whether a request with that verdict is one that the mode asks for.
+bool suits_mode(const Verdict& verdict, Mode mode);
+
+// One way to choose an operation's next request. What it proposes is then bound, encoded and judged.
+struct Strategy {
+  std::string_view name;
+  std::string_view summary;
+  Case (*propose)(OperationMemory& memory, const World& world,
+                  Mode mode);  // null for `stateful`, which runs flows
+};
+
+std::span<const Strategy> all_strategies();
+const Strategy& strategy_named(std::string_view name);
+// "auto" stands for all of them.
+Result<std::vector<const Strategy*>> select_strategies(const std::vector<std::string>& names);
+
+// Replaces one input by one of its variations, and says which.
+void vary_one_input(Case& subject, const World& world);
+
+}  // namespace unrest
