@@ -119,9 +119,16 @@ Task<> Collector::remove(std::string id) {
   const LedgerEntry entry = *find(id);
   const bool matches = co_await still_matches(entry);
   if (matches) {
-    const Response response = co_await courier_.run_errand(entry.removal, entry.user, "cleanup");
+    Response response = co_await courier_.run_errand(entry.removal, entry.user, "cleanup");
+    Request moved = entry.removal;
+    moved.url = resolve_reference(moved.url, response.headers.get("Location"));
+    const bool follows =
+        has(std::array{301, 307, 308}, response.status) && same_origin(moved.url, entry.removal.url) &&
+        contains(moved.url, entry.marker) &&
+        std::ranges::count(address_in(moved), '/') >= std::ranges::count(address_in(entry.removal), '/');
+    if (follows) response = co_await courier_.run_errand(moved, entry.user, "cleanup");
     deleted_ += response.succeeded() ? 1 : 0;
-    // After a redirect it has moved, and the search will find it.
+    // After any other redirect it has moved, and the search will find it.
     if (response.succeeded() || response.absent() || response.status / 100 == 3) {
       settle(entry);
     } else if (find(id) != nullptr) {

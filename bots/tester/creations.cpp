@@ -55,11 +55,12 @@ Task<> Creations::prepare_change(Case sent) {
   LedgerEntry entry = *known;
   if (sent.deletes_target(session_.world.model)) {
     // A server that does not cascade would keep the children out of our reach.
-    ++sent.target->primary().changes;
+
     for (const Kind& kind : session_.world.model.kinds()) {
       for (const ThingPtr& thing : session_.inventory.things_of(kind)) {
-        if (!thing->entry.empty() && thing->entry != entry.id && thing->is_within(sent.target->primary()))
-          thing->gone = true;
+        const bool is_child = !thing->primary().entry.empty() && thing->primary().entry != entry.id &&
+                              thing->is_within(sent.target->primary());
+        if (is_child) thing->collected = thing->gone = true;
       }
     }
     co_await collector_.release(entry.id, true);
@@ -198,7 +199,9 @@ Task<std::vector<ThingPtr>> Creations::locate(Case sent, Outcome outcome) {
         if (candidate.sure) break;
         continue;
       }
-      if (!declared && !candidate.marked && !(route.proved && outcome.response.status == 201)) continue;
+      const bool under_own = yield.kind->parent != nullptr && sent.target != nullptr && sent.target->is_own();
+      if (!declared && !candidate.marked && !under_own && !(route.proved && outcome.response.status == 201))
+        continue;
       std::optional<bool> confirmed;
       if (!route.proved || thing.key_pointers != route.key_pointers)
         confirmed = co_await confirm(candidate.thing, sent, false);

@@ -19,6 +19,21 @@ bool is_repairable(const Response& response) {
   return has(std::array{400, 404, 409, 412, 422, 500}, response.status);
 }
 
+// Documents that mark nothing as required mostly need the fields that name things, and choke on the rest.
+void add_telling_fields(Case& subject, const World& world) {
+  const Inputs full =
+      ValueMaker(world.random, world.today, fill::most, subject.marker).make_inputs(*subject.operation);
+  for (const Slot& slot : slots_of(*subject.operation, full)) {
+    const Json& value = *find_at(full.values, slot.pointer);
+    if (!slot.is_body_field() || slot.required) continue;
+    const bool refers =
+        !world.model.kinds_named_by(slot.name).empty() && value.is_string() && slot.name.size() <= 8;
+    const bool telling = refers || is_one_of(slot.name, {"name", "title", "type", "kind", "path"});
+    apply_edit(subject.inputs.values, {slot.pointer, telling ? std::optional(value) : std::nullopt}, nullptr);
+    if (refers) subject.references.push_back(slot.pointer);
+  }
+}
+
 // A body that repeats what the resource already holds is the likeliest to be accepted.
 void echo_fields(Case& subject, const Json& fields) {
   for (const Slot& slot : slots_of(*subject.operation, subject.inputs)) {
@@ -89,6 +104,7 @@ Case Explorer::draft_attempt(const Operation& operation, const Aim& aim, std::ui
   Case draft = memory.has_seed() && attempt < 2
                    ? memory.seeded_case(session_.world, attempt > 0)
                    : memory.fresh_case(session_.world, fills.at(turn % fills.size()));
+  if (!draft.settled && turn % 3 == 2) add_telling_fields(draft, session_.world);
   draft.strategy = "stateful";
   draft.must_create = aim.depth > 0 || aim.reserve;
   return draft;
@@ -113,7 +129,13 @@ Task<Outcome> Explorer::reach(const Operation* operation, Aim aim, int patience,
     outcome = co_await creations_.send(*ready, usual, aim.reserve);
     effort->add(outcome);
     const bool has_inputs = operation->parameters.size() > ready->uses.size() || !operation->bodies.empty();
-    const bool about_path = outcome.response.status == 404 && is_read_method(operation->method);
+    // No input makes up for a resource that is not there.
+    const bool made_up = !ready->creates && std::ranges::count_if(ready->uses, [](const auto& use) {
+                                              return use.first.starts_with("/path/");
+                                            }) < std::ranges::count(operation->path, '{');
+    const bool about_path = outcome.response.status >= 404 && outcome.response.status != 422 &&
+                            (made_up || is_read_method(operation->method));
+    if (about_path && made_up && attempt > 0) break;
     if (is_repairable(outcome.response) && has_inputs && !about_path && effort->requests < limit) {
       const auto left = static_cast<int>(limit - effort->requests);
       outcome = co_await repair(*ready, outcome, aim, attempt == 0 ? (left + 1) * 2 / 3 : left, effort);

@@ -52,18 +52,15 @@ class Session::InFlight {
     for (const ThingPtr& thing : sent_.referred) thing->in_use += change;
     if (sent_.creates || is_read_method(sent_.method.empty() ? sent_.operation->method : sent_.method))
       return;
-    // Below `all`, a write with no target of ours can name nothing of ours but by reference.
-    const bool unbounded =
-        sent_.target == nullptr && session_.policy_.level_for(*sent_.operation) == Writes::all;
-    std::vector<Thing*> changed = {unbounded                 ? &session_.everything_
-                                   : sent_.target != nullptr ? &sent_.target->primary()
-                                                             : nullptr};
-    for (const ThingPtr& thing : sent_.referred) changed.push_back(&thing->primary());
-    for (Thing* thing : changed) {
-      if (thing == nullptr || thing->reserved) continue;
-      thing->changing += change;
-      ++thing->changes;
-    }
+    const auto disturb = [&](Thing& thing) {
+      thing.changing += change;
+      ++thing.changes;
+    };
+    if (sent_.target != nullptr && !sent_.varied.starts_with("/path"))
+      return disturb(sent_.target->primary());
+    for (const ThingPtr& thing : sent_.referred) disturb(thing->primary());
+    // Only at `all` can a write reach a resource that it was not bound to.
+    if (session_.policy_.level_for(*sent_.operation) == Writes::all) disturb(session_.everything_);
   }
 
   Session& session_;
@@ -111,14 +108,17 @@ std::optional<Case> Session::case_about(const Operation& operation, const ThingP
 }
 
 std::optional<std::uint64_t> Session::calm_around(const Thing& thing) const {
+  if (thing.collected) return std::nullopt;
+  // The thing itself is the caller's alone, at each of its addresses.
+  const Thing* own = thing.alias ? thing.parent.get() : &thing;
   std::vector<const Thing*> around = {&everything_};
   for (const Thing* at = &thing; at != nullptr; at = at->parent.get()) {
-    around.push_back(at);
+    if (at != &thing && at != own) around.push_back(at);
     for (const ThingPtr& referred : at->referred) around.push_back(&referred->primary());
   }
   std::uint64_t changes = 0;
   for (const Thing* other : around) {
-    if (other->changing > 0 || (other != &thing && other->gone)) return std::nullopt;
+    if (other->changing > 0 || other->gone) return std::nullopt;
     changes += other->changes;
   }
   return changes;
@@ -159,6 +159,10 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
     // A 2xx to an undeclared method may have deleted nothing.
     if (sent.method.empty()) exchange.deleted_entry = sent.target->primary().entry;
   }
+  // It is no longer where we knew it; the collector's search will find it by its marker.
+  const bool moved =
+      outcome.response.succeeded() && sent.target != nullptr && world.model.part_of(*sent.operation).moves;
+  if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
   courier.publish(std::move(exchange));
   co_return outcome;

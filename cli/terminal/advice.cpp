@@ -67,8 +67,9 @@ std::vector<std::string> advise(const Report& report, const Api& api, bool has_c
         (report.base_url.ends_with(base_path) ? "" : ", which the document gives as " + base_path));
   }
   if (const auto variables = variables_in_use(report); !variables.empty()) {
-    steps.push_back("to reproduce a fault, set " + join(variables, " and ") +
-                    " (each holds what its name stands in for), and paste its curl line");
+    steps.push_back(
+        "to reproduce a fault, set " + join(variables, " and ") +
+        " to your credentials (a header's whole value, or what follows its scheme), and paste its curl line");
   }
   if (std::ranges::any_of(report.left_behind, [](const Leftover& left) { return left.retriable; })) {
     steps.emplace_back("run `unrest clean`, with the same credentials, to try deleting again");

@@ -24,9 +24,22 @@ constexpr std::pair<std::string_view, std::string_view> format_words[] = {
     {"duration", "duration"}, {"semver", "semver"},
 };
 
+// What fields of these names commonly take, where nothing says.
+constexpr std::pair<std::string_view, std::string_view> common_values[] = {
+    {"type", "json"},        {"format", "json"},     {"format", "text"}, {"algorithm", "hmac-sha256"},
+    {"algorithm", "sha256"}, {"algorithm", "RS256"}, {"interval", "1h"}, {"duration", "1h"},
+    {"timeout", "30s"},      {"period", "1h"},       {"role", "member"}, {"method", "GET"},
+    {"sort", "asc"},         {"order", "asc"},
+};
+
 bool says_missing(std::string_view text) {
-  return contains_any(text, {"required", "missing", "empty", "blank", "must be set", "must be provided",
-                             "not present", "not null", "not be null", "mandatory", "need"});
+  return contains_any(
+      text, {"required", "missing", "empty", "blank", "must be set", "must be provided", "not present",
+             "not null", "not be null", "mandatory", "need", "not specified", "no ", "be given"});
+}
+
+bool is_about_files(std::string_view text) {
+  return contains_any(text, {"extension", "file type", "mime", "media type"});
 }
 
 // Whether the name's words stand in the text, together or run into one.
@@ -103,11 +116,18 @@ class Remedies {
     const bool echoed = value != nullptr && value->is_string() && string_of(*value).size() >= 3 &&
                         contains(lower(complaint.text), lower(string_of(*value)));
     const bool named = plain_name(slot.name) == plain_name(complaint.field);
-    const double blame = (named ? 4 : 0) + (echoed ? 2 : 0) + (mentions(words, slot.name) ? 1.5 : 0);
+    const std::string text = lower(complaint.text);
+    const bool quoted =
+        contains(text, "'" + lower(slot.name) + "'") || contains(text, "\"" + lower(slot.name) + "\"");
+    const bool of_that_sort =
+        (is_about_files(text) && (slot.shape.is_binary() || lower(slot.name).ends_with("name"))) ||
+        (contains(text, "duration") && contains_any(lower(slot.name), {"interval", "period", "timeout"}));
+    const double blame =
+        (named || quoted ? 4 : 0) + (echoed ? 2 : 0) + (mentions(words, slot.name) || of_that_sort ? 1.5 : 0);
     // A field inside something that was not sent is an unlikely cause.
     const bool reachable =
         find_at(case_.inputs.values, pointer_parent(slot.pointer)) != nullptr || !slot.in_body();
-    return blame * (reachable ? 1 : 0.2) * (value == nullptr && says_missing(lower(complaint.text)) ? 2 : 1);
+    return blame * (reachable ? 1 : 0.2) * (value == nullptr && says_missing(text) ? 2 : 1);
   }
 
   std::vector<std::optional<Json>> remedies_for(const Slot& slot, const Complaint& complaint) {
@@ -133,10 +153,15 @@ class Remedies {
           offer(listed);
       }
     }
+    if (auto filled = with_missing_key(slot, complaint.text)) all.emplace_back(std::move(filled));
     for (const Json& bounded : within_bounds(slot, complaint.text)) offer(bounded);
     for (const std::string& formatted : in_named_formats(slot, complaint.text)) offer(formatted);
     if (may_omit && !has(all, std::nullopt)) all.emplace_back();
     for (const std::string& quoted : values_in_prose(slot.shape.description)) offer(quoted);
+    for (const auto& [ending, common] : common_values) {
+      if (lower(slot.name).ends_with(ending)) offer(common);
+    }
+    if (value != nullptr && value->is_number()) offer(0);
     const Glossary* nearby = case_.target != nullptr ? &case_.target->glossary : nullptr;
     for (const Glossary* glossary : {nearby, &world_.inventory.glossary()}) {
       if (glossary != nullptr && !glossary->values_of(slot.name).empty())
@@ -144,6 +169,20 @@ class Remedies {
     }
     for (int i = 0; i < 3; ++i) offer(maker_.make(Shape(slot.declared), slot.name));
     return all;
+  }
+
+  // A map's keys are in no schema, so only the complaint can name one that is missing.
+  std::optional<Json> with_missing_key(const Slot& slot, const std::string& text) {
+    if (slot.shape.likely_types() != type::object || !slot.shape.property_names().empty() ||
+        !says_missing(lower(text)))
+      return std::nullopt;
+    const std::vector<std::string> quoted = values_in_prose(text);
+    const std::string key =
+        !quoted.empty() ? quoted.back() : std::string(trim(text.substr(text.find_last_of(" :") + 1)));
+    Json map = present(slot) != nullptr && present(slot)->is_object() ? *present(slot) : Json::object();
+    if (key.empty() || map.contains(key) || says_missing(lower(key))) return std::nullopt;
+    map[key] = maker_.make(slot.shape.property(key), key);
+    return map;
   }
 
   std::vector<Json> within_bounds(const Slot& slot, const std::string& text) {
@@ -175,6 +214,11 @@ class Remedies {
         texts.push_back(*matching);
     }
     const std::string plain = lower(text);
+    if (contains(plain + lower(slot.shape.description), "ssh") && contains(lower(slot.name), "key")) {
+      texts.push_back(text_for_name("ssh_public_key", world_.random, world_.today).value_or(""));
+    }
+    if (is_about_files(plain))
+      texts.push_back(slot.shape.is_binary() ? sample_file("image/png", "").bytes : case_.marker + ".png");
     if (contains_any(plain, {"canonical", "fqdn", "qualified", "domain", "hostname", "trailing dot"})) {
       texts.insert(texts.end(), {case_.marker + ".example.com.", case_.marker + ".example.com"});
     }

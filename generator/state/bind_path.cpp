@@ -14,9 +14,9 @@ class PathBinder {
   void bind() {
     const bool at_own_path = case_.creates && context_.part.yields.front().evidence == Evidence::own_path;
     bool fresh = at_own_path && !(context_.focus != nullptr && context_.focus->kind == &subject_);
-    // PUT both creates and replaces.
-    if (fresh && case_.operation->method == "PUT" && !case_.must_create &&
-        (world_.random.chance(0.5) || !may_create_here())) {
+    // The same operation may replace, or act on, what is already there.
+    const double reuse = case_.operation->method == "PUT" || subject_.deleter == nullptr ? 0.5 : 0.1;
+    if (fresh && !case_.must_create && (world_.random.chance(reuse) || !may_create_here())) {
       case_.creates = false;
       fresh = choose_target(&subject_) == nullptr;
     }
@@ -62,6 +62,11 @@ class PathBinder {
   }
 
   bool may_touch(const Thing& thing) const {
+    // Whatever lies under a resource would move with it, out of our sight.
+    const Thing& held = thing.alias ? *thing.parent : thing;
+    if (context_.part.moves &&
+        (held.origin != Origin::created || !held.history.empty() || held.history_lost || held.in_use > 0))
+      return false;
     if (!context_.writes || thing.is_own()) return true;
     return may_add_under_foreign() &&
            (adds_deletable() || !world_.policy.endangers_self(*thing.kind, thing.keys.back(), thing.fields));
@@ -117,7 +122,8 @@ class PathBinder {
     // From the last, so that {repo} chooses the lender and {owner} follows it.
     for (std::size_t i = kind.keys.size(); i-- > kind.first_own_key();) {
       const Shape shape = Shape::of(key(i).schema);
-      if (is_given(i) || shape.choices) {
+      // A new resource gets a name that we can delete it by, at any level.
+      if ((is_given(i) && (!fresh || is_fixed(i))) || shape.choices) {
         // A value that the user fixed names something that exists, and so is not ours.
         const bool foreign = is_fixed(i) && !shape.choices && !context_.within_own;
         if (foreign && context_.guarded() && (fresh || !may_add_under_foreign())) return refuse(kind);
@@ -182,8 +188,8 @@ class PathBinder {
     const std::string& name = key(index).name;
     if (fresh) {
       const Json* present = case_.inputs.find(key(index));
-      const bool marked = present != nullptr && present->is_string() &&
-                          string_of(*present).starts_with(case_.marker) &&
+      const bool marked = case_.varied != key(index).pointer() && present != nullptr &&
+                          present->is_string() && string_of(*present).starts_with(case_.marker) &&
                           !contains(string_of(*present), "..");
       const auto unique = marked ? *present : context_.maker.make_unique(shape, name);
       if (unique) case_.inputs.set(key(index), *unique);

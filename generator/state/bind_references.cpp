@@ -23,7 +23,7 @@ class ReferenceBinder {
           slot->shape.choices)
         continue;
       if ((slot->shape.likely_types() & ~type::null) == type::boolean || is_fixed(slot->pointer)) continue;
-      if (!bind_own_key(*slot, *value)) bind_reference(*slot, *value);
+      if (!bind_like_path(*slot) && !bind_own_key(*slot, *value)) bind_reference(*slot, *value);
     }
     if (case_.creates) mark(slots);
   }
@@ -53,6 +53,28 @@ class ReferenceBinder {
     // Where the path has {repo}, the body may call it "name"; where it has {id}, "name" is just a field.
     return bare == "id" ||
            key_likelihood(bare, key, kind.noun) >= (is_id_name(key) || key == "index" ? 75 : 57);
+  }
+
+  // A body that repeats the names of the path's parameters means the same parents, and a sibling.
+  bool bind_like_path(const Slot& slot) {
+    const Kind* subject = context_.part.subject;
+    if (subject == nullptr || !slot.is_body_field() || (is_given(slot) && !context_.guarded()) ||
+        is_one_of(slot.name, {"id", "name"}))
+      return false;
+    for (std::size_t i = 0; i < subject->keys.size(); ++i) {
+      const Parameter& key = case_.operation->parameters[i];
+      if (plain_name(key.name) != plain_name(slot.name)) continue;
+      if (i >= subject->first_own_key())
+        return !context_.part.on_item && referent_of(slot.name).empty() && refer(slot, {subject}, true);
+      const Json same = *case_.inputs.find(key);
+      if (fit_of(slot.declared, same, Role::request) == Fit::no) return false;
+      set(slot, same);
+      const auto use =
+          std::ranges::find_if(case_.uses, [&](const auto& entry) { return entry.first == key.pointer(); });
+      case_.uses.emplace_back(slot.pointer, use != case_.uses.end() ? Provenance(use->second) : Provenance{});
+      return true;
+    }
+    return false;
   }
 
   // The field by which the resource itself is known. A creation must not take an existing one's, and an
@@ -125,7 +147,7 @@ class ReferenceBinder {
       return;
     }
     const bool was_reference = has(case_.references, slot.pointer);
-    if ((is_id || was_reference || (!case_.settled && !kinds.empty() && world_.random.chance(0.7))) &&
+    if ((is_id || was_reference || (!case_.settled && !kinds.empty() && world_.random.chance(0.85))) &&
         refer(slot, kinds, is_id || was_reference))
       return;
 
@@ -139,7 +161,10 @@ class ReferenceBinder {
       return set(slot, *recalled);
     if (!is_id && kinds.empty()) return;
     case_.guessed = true;
-    const bool idle = context_.writes && is_id && !slot.required && !kinds.empty();
+    // An optional reference to nothing would only get the request refused.
+    const bool dangles = is_id || was_reference || (!case_.settled && slot.name != singular(slot.name));
+    const bool idle = context_.writes && dangles && !slot.required && !kinds.empty() &&
+                      !(was_reference && !is_id && slot.is_body_field());
     if ((guarded && !is_marked(value)) || idle) make_harmless(slot, idle);
   }
 
@@ -150,17 +175,32 @@ class ReferenceBinder {
              (!context_.writes || thing.is_own() ||
               !world_.policy.endangers_self(*thing.kind, thing.keys.back(), thing.fields) || case_.creates);
     };
-    ThingPtr thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, true); });
+    // Two inputs of one kind, such as a source and a target, must mostly differ.
+    const auto is_named = [&](const Thing& candidate) {
+      return std::ranges::any_of(case_.referred, [&](const ThingPtr& other) {
+        return other->keys.back() == candidate.keys.back() && other->kind->noun == candidate.kind->noun;
+      });
+    };
+    ThingPtr thing = context_.pick(
+        {kinds.begin(),
+         std::ranges::find_if(kinds, [&](const Kind* kind) { return kind->noun != kinds.front()->noun; })},
+        [&](const Thing& candidate) { return suits(candidate, true) && !is_named(candidate); });
+    const bool short_of_one = thing == nullptr;
+    if (thing == nullptr)
+      thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, true); });
     // A body may well name the resource in the path.
     if (case_.target != nullptr && has(kinds, case_.target->kind) &&
-        (thing == nullptr || plain_name(slot.name) == plain_name(case_.target->kind->keys.back()->name)))
+        (thing == nullptr || (!referent_of(slot.name).empty() &&
+                              plain_name(slot.name) == plain_name(case_.target->kind->keys.back()->name))))
       thing = case_.target;
     if (thing == nullptr && context_.part.subject == nullptr)
       thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, false); });
     const auto value =
         thing != nullptr ? BindingContext::value_from(*thing, slot.name, slot.shape) : std::nullopt;
     for (const Kind* kind : kinds) {
-      const bool lacking = !value || (context_.writes && !thing->is_own());
+      const bool lacking =
+          !value || (context_.writes &&
+                     (!thing->is_own() || (short_of_one && is_named(*thing) && slot.is_body_field())));
       if (lacking && needed && (slot.required || case_.settled) && context_.is_in_reach(*kind))
         context_.want(*kind);
     }
@@ -187,10 +227,7 @@ class ReferenceBinder {
       const bool is_used =
           std::ranges::any_of(case_.uses, [&](const auto& use) { return use.first == slot.pointer; });
       return slot.is_body_field() && value != nullptr && value->is_string() && slot.pointer != case_.varied &&
-             !is_used && !is_fixed(slot.pointer) &&
-             (is_handle_name(slot.name) ||
-              contains_any(lower(slot.name),
-                           {"desc", "comment", "note", "text", "body", "summary", "message", "label"}));
+             !is_used && !is_fixed(slot.pointer) && (is_handle_name(slot.name) || is_prose_name(slot.name));
     };
     const bool needed = context_.part.deletable() != nullptr && !context_.within_own;
     for (const Slot& slot : slots) {
@@ -204,6 +241,14 @@ class ReferenceBinder {
         set(slot, marked);
         break;
       }
+    }
+    const Shape shape = Shape::of(case_.operation->bodies.at(case_.inputs.content).schema);
+    for (const std::string& name : shape.property_names()) {
+      if (!needed || std::ranges::any_of(*body, [&](const Json& value) { return is_marked(value); })) break;
+      if (!is_prose_name(name) || body->contains(name) || pointer_to("/body", name) == case_.varied) continue;
+      const Shape field = shape.property(name);
+      if (!field.read_only && fit_of(field.roots, case_.marker, Role::request) == Fit::yes)
+        (*body)[name] = case_.marker;
     }
     for (const auto& [name, value] : members_of(*body)) {
       if (is_marked(value)) case_.marked_fields.push_back(name);

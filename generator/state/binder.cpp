@@ -1,5 +1,7 @@
 #include "generator/state/binder.hpp"
 
+#include <cmath>
+
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
@@ -40,9 +42,10 @@ ThingPtr BindingContext::pick(const std::vector<const Kind*>& kinds,
       candidates.push_back(&thing);
       // What has served well as a parent is spared the changes that might spoil it.
       const bool at_risk = changes_it && kind == part.subject && part.on_item && thing->is_own();
-      weights.push_back(
-          (at_risk ? 1 / std::max(1.0, thing->merit * thing->merit) : thing->merit * thing->merit) *
-          (writes && !thing->is_own() ? 0.02 : 1));
+      const double merit = at_risk ? 1 / std::max(1.0, thing->merit) : thing->merit;
+      const auto luck = thing->luck.find(subject.operation->index);
+      weights.push_back(merit * merit * std::pow(3.0, luck != thing->luck.end() ? luck->second : 0) *
+                        (writes && !thing->is_own() ? 0.02 : 1));
     }
   }
   return candidates.empty() ? nullptr : *candidates[world.random.weighted(weights)];

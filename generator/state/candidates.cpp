@@ -113,7 +113,9 @@ std::vector<Candidate> candidates_for(const CreationAnswer& answer, const Yield&
                                       const std::vector<std::string>& key_pointers) {
   const Kind& kind = *yield.kind;
   CandidateList list(answer, yield);
-  if (yield.evidence == Evidence::own_path) {
+  // A POST to a path may also create something inside it, and then says where.
+  if (yield.evidence == Evidence::own_path &&
+      (answer.sent.operation->method == "PUT" || !keys_at_location(kind, answer.response))) {
     const std::vector<Json> keys = path_keys(answer.sent, kind.keys.size());
     list.add({keys.begin() + static_cast<std::ptrdiff_t>(kind.first_own_key()), keys.end()}, {}, {}, true);
     return list.take();
@@ -134,7 +136,10 @@ std::vector<Candidate> candidates_for(const CreationAnswer& answer, const Yield&
   const Json* sent = answer.sent.inputs.body();
   for (const KeyGuess& guess :
        sent != nullptr && sent->is_object() && !proved ? guess_keys(kind, *sent) : std::vector<KeyGuess>{}) {
-    list.add(guess.values, std::vector<std::optional<std::string>>(guess.values.size()), {}, false);
+    const bool sure =
+        answer.body.is_null() && answer.response.status == 201 && guess.likelihood >= sure_key_likelihood;
+    list.add(guess.values, std::vector<std::optional<std::string>>(guess.values.size()),
+             sure ? guess.pointers : std::vector<std::string>{}, sure);
   }
   return list.take();
 }

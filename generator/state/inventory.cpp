@@ -1,6 +1,7 @@
 #include "generator/state/inventory.hpp"
 
 #include "core/json/pointer.hpp"
+#include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/resources/representation.hpp"
@@ -12,6 +13,9 @@ namespace {
 constexpr std::size_t most_seen_of_a_kind = 24;
 constexpr std::size_t most_taken_from_a_list = 6;
 constexpr std::size_t most_read_from_a_list = 1000;
+constexpr double least_merit = 0.02;
+constexpr double most_merit = 10;
+constexpr int worst_luck = -4;
 constexpr std::size_t most_sightings = 1'000'000;
 
 std::uint64_t address_of(const Kind& kind, const std::vector<Json>& keys) {
@@ -98,11 +102,21 @@ void Inventory::weigh(const Case& sent, const Response& response, const Json& bo
       !lies_under(part.subject, target->kind))
     return;
   const bool reads_it = target->kind == part.subject && part.subject->reader == sent.operation;
+  int& luck = target->luck[sent.operation->index];
   if (response.succeeded()) {
+    // What works here after failing elsewhere shows that this resource is the richer one.
+    const double gain = luck > 0 ? 0 : failing_.erase(sent.operation->index) > 0 ? 0.5 : 0.02;
     for (Thing* thing = target; thing != nullptr; thing = thing->parent.get())
-      thing->merit = std::min(thing->merit + 0.25, 8.0);
+      thing->merit = std::min(thing->merit + gain, most_merit);
+    luck = 1;
+  } else if (luck = std::max(luck - 1, worst_luck); luck < 0) {
+    failing_.insert(sent.operation->index);
+  }
+  if (response.status / 100 == 3 && response.status != 304 && target->is_own() &&
+      !contains(response.headers.get("Location"), percent_encode(plain_text(target->keys.front())))) {
+    target->merit = least_merit;
   } else if (!sent.guessed && (response.absent() || response.status == 403 || response.status == 423)) {
-    target->merit = std::max(target->merit * (reads_it ? 0.1 : 0.9), 0.02);
+    target->merit = std::max(target->merit * (reads_it ? 0.1 : 0.97), least_merit);
   }
   if (!reads_it || !response.succeeded() || !body.is_object()) return;
   const Json& resource = *find_at(body, single_resource(body, target->kind->noun));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -45,6 +46,7 @@ class Inventory {
   const ResourceModel& model_;
   std::vector<Shelf> shelves_;
   std::unordered_map<std::uint64_t, Sighting> sightings_;  // by the hash of an address
+  std::set<std::size_t> failing_;                          // the operations that were last refused
   Glossary glossary_;
 };
 

@@ -52,12 +52,16 @@ struct Thing {
   std::string entry;  // in the ledger
 
   bool gone = false;
-  bool absent = false;    // reading it right after its creation gave 404
-  bool reserved = false;  // for one flow, or about to be deleted: nobody else may pick it
-  int in_use = 0;         // requests in flight about it or its children
-  int changing = 0;       // those of them that may change it
+  bool collected = false;  // handed to the collector while it may have been in use
+  bool absent = false;     // reading it right after its creation gave 404
+  bool reserved = false;   // for one flow, or about to be deleted: nobody else may pick it
+  int in_use = 0;          // requests in flight about it or its children
+  int changing = 0;        // those of them that may change it
   std::uint64_t changes = 0;
   double merit = 1;  // rises when requests about it succeed
+
+  std::map<std::size_t, int>
+      luck;  // by operation: rises with its successes here, and falls with its refusals
 
   bool is_own() const { return origin != Origin::foreign; }
   bool exists() const { return !gone && (parent == nullptr || parent->exists()); }

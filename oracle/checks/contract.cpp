@@ -78,6 +78,9 @@ void check_status(const Observation& seen, const Finder& finder) {
       (provoked && (is_standard_refusal(status) || status / 100 == 3))) {
     return finder.note("undocumented_status", message);
   }
+  // A router that redirects does so for every operation alike, and clients follow it unawares.
+  if (status / 100 == 3 && seen.response.headers.find("Location") != nullptr)
+    return finder.fail(Severity::warning, std::to_string(status), message);
   finder.fail(is_standard_refusal(status) ? Severity::warning : Severity::error,
               fmt::format("{} {}", operation.name, status), message);
 }
@@ -172,14 +175,15 @@ void check_schema(const Observation& seen, const Finder& finder) {
     const std::string place = mismatch.pointer.empty() && seen.response.succeeded()
                                   ? seen.operation.name
                                   : mismatch.schema->location;
-    const std::string cause =
+    std::string cause =
         place + " " + mismatch.keyword + (about_name ? " " + pointer_steps(mismatch.pointer).back() : "");
-    if (has(causes, cause)) continue;
-    causes.push_back(cause);
-    // OpenAPI 2.0 has no way to allow null.
+    // OpenAPI 2.0 has no way to allow null, so one warning serves for all of a schema's fields.
     const bool unsayable = mismatch.found == type::null && !about_name && mismatch.schema->scope != nullptr &&
                            mismatch.schema->scope->dialect == Dialect::swagger2;
-    finder.fail(unsayable ? Severity::warning : Severity::error, cause + (unsayable ? " null" : ""),
+    if (unsayable) cause = std::string(cut(place, "/properties/").first) + " null";
+    if (has(causes, cause)) continue;
+    causes.push_back(cause);
+    finder.fail(unsayable ? Severity::warning : Severity::error, cause,
                 fmt::format("in a {}, {}", seen.response.status, mismatch.sentence("the body")));
   }
 }

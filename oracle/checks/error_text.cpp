@@ -10,7 +10,8 @@ constexpr std::size_t longest_error_read = 8192;
 
 std::string message_in(const Json& error) {
   if (error.is_string()) return string_of(error);
-  if (error.is_array()) return error.empty() ? "" : message_in(error[0]);
+  if (error.empty() || !error.is_structured()) return "";
+  if (error.is_array()) return message_in(error[0]);
   for (const std::string_view name :
        {"detail", "message", "msg", "error_description", "errors", "error", "reason", "title"}) {
     if (std::string message = message_in(member(error, name)); !message.empty()) return message;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text/text.hpp"
 #include "oracle/checks/error_text.hpp"
 
 namespace unrest {
@@ -18,7 +19,13 @@ void check_invalid_accepted(const Observation& seen, const Finder& finder) {
                 "accepts " + describe_input(verdict.pointer) + " in a form that the document does not allow");
     return;
   }
-  finder.fail(Severity::error, verdict.rule,
+  // A server that checks no types lets every field through, for one reason.
+  const bool in_body = verdict.pointer.starts_with("/body");
+  const bool untyped = contains(verdict.rule, " type ");
+  const std::string cause = !untyped  ? verdict.rule
+                            : in_body ? seen.operation.name + " types"
+                                      : "parameter " + verdict.reason.substr(verdict.reason.rfind(' '));
+  finder.fail(Severity::error, cause,
               fmt::format("answered {} although {}", seen.response.status, verdict.reason));
 }
 

@@ -52,6 +52,15 @@ const Schema* answered_schema(const Operation& operation, bool through_lists) {
   return named != shape.parts.end() && !shape.property_names().empty() ? *named : nullptr;
 }
 
+// Operations may name one kind's parameters differently.
+void name_keys(Kind& kind, const Operation& operation, std::vector<std::string> segments, std::size_t count) {
+  segments.resize(count);
+  kind.path = "/" + join(segments, "/");
+  kind.keys.clear();
+  for (std::size_t key = 0; key < path_parameter_names(kind.path).size(); ++key)
+    kind.keys.push_back(&operation.parameters.at(key));
+}
+
 bool documents_status(const Operation& operation, std::string_view status) {
   return std::ranges::find(operation.responses, status, &ResponseSpec::status) != operation.responses.end();
 }
@@ -106,6 +115,8 @@ ResourceModel::ResourceModel(std::vector<const Operation*> operations) : operati
 void ResourceModel::place(const Operation& operation) {
   const std::vector<std::string> segments = segments_of(operation.path);
   Part& part = parts_[operation.index];
+  part.moves = !is_read_method(operation.method) && !segments.empty() &&
+               is_one_of(lower(segments.back()), {"rename", "transfer", "move"});
   std::size_t literals = 0;  // how many segments stand before the current run of parameters
   for (std::size_t i = 0; i < segments.size(); ++i) {
     if (!has(segments[i], '{')) {
@@ -118,19 +129,21 @@ void ResourceModel::place(const Operation& operation) {
     Kind*& kind = by_outline_[outline];
     if (kind == nullptr) {
       kind = &kinds_.emplace_back(Kind{.index = kinds_.size(), .parent = part.subject});
-      kind->path = "/" + join({segments.begin(), segments.begin() + static_cast<std::ptrdiff_t>(i + 1)}, "/");
-      for (std::size_t key = 0; key < path_parameter_names(kind->path).size(); ++key)
-        kind->keys.push_back(&operation.parameters.at(key));
+      kind->collection = outline_of(segments, literals);
+      name_keys(*kind, operation, segments, i + 1);
       kind->noun = literals > 0 && !has(segments[literals - 1], '{') ? noun_of(segments[literals - 1]) : "";
       if (kind->noun.empty() && !kind->keys.empty()) kind->noun = referent_of(kind->keys.back()->name);
       by_noun_[kind->noun].push_back(kind);
-      by_collection_.emplace(outline_of(segments, literals), kind);
+      by_collection_.emplace(kind->collection, kind);
     }
     literals = i + 1;
     kind->users.push_back(&operation);
     part.subject = kind;
     part.on_item = last;
-    if (last && operation.method == "GET") kind->reader = &operation;
+    if (last && operation.method == "GET") {
+      kind->reader = &operation;
+      name_keys(*kind, operation, segments, i + 1);
+    }
     if (last && operation.method == "DELETE") kind->deleter = &operation;
   }
 }
@@ -190,11 +203,21 @@ void ResourceModel::connect_links(const Operation& operation) {
   }
 }
 
+// /user/hooks/{id} and /admin/hooks/{id} look alike, but each has a collection, and ids, of its own.
+bool ResourceModel::is_namesake(const Operation& operation, const Kind& kind) const {
+  const auto [first, last] = operations_by_outline_.equal_range(kind.collection);
+  const bool has_own =
+      std::any_of(first, last, [&](const auto& entry) { return entry.second->method == operation.method; });
+  return has_own && by_collection_.contains(outline_of(operation)) && !kind.keys.empty() &&
+         is_id_name(kind.keys.back()->name);
+}
+
 void ResourceModel::add_yield(const Operation& operation, Yield yield) {
   Part& part = parts_[operation.index];
   // The operation's own path must supply the parent's keys.
   if (!lies_under(part.subject, yield.kind->parent)) return;
   Kind& kind = kinds_[yield.kind->index];
+  if (yield.evidence >= Evidence::name && is_namesake(operation, kind)) return;
   const auto known = std::ranges::find(part.yields, yield.kind, &Yield::kind);
   if (known != part.yields.end()) {
     if (yield.evidence >= known->evidence) return;

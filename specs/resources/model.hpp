@@ -13,7 +13,8 @@ namespace unrest {
 struct Kind {
   std::size_t index = 0;
   std::string path;
-  std::string noun;  // "repo"
+  std::string collection;  // the outline of the path before its own keys
+  std::string noun;        // "repo"
   const Kind* parent = nullptr;
   std::vector<const Parameter*> keys;  // its path's parameters, its parent's first
   const Operation* reader = nullptr;
@@ -48,6 +49,7 @@ struct Yield {
 struct Part {
   const Kind* subject = nullptr;  // the deepest kind in its path
   bool on_item = false;           // the path ends there
+  bool moves = false;             // it gives its subject another address
   std::vector<Yield> yields;      // surest first
 
   bool creates() const;
@@ -75,6 +77,7 @@ class ResourceModel {
   void place(const Operation& operation);
   void connect(const Operation& operation);
   void connect_links(const Operation& operation);
+  bool is_namesake(const Operation& operation, const Kind& kind) const;
   void add_yield(const Operation& operation, Yield yield);
 
   std::vector<const Operation*> operations_;

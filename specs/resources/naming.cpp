@@ -53,6 +53,13 @@ bool is_handle_name(std::string_view name) {
                                   "sku", "alias", "nickname"});
 }
 
+bool is_prose_name(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return !words.empty() && is_one_of(singular(words.back()),
+                                     {"description", "desc", "comment", "note", "text", "body", "summary",
+                                      "message", "label", "bio", "remark", "memo", "reason", "detail"});
+}
+
 std::string referent_of(std::string_view name) {
   std::vector<std::string> words = words_of(name);
   if (!words.empty() && is_key_word(words.back())) {
@@ -92,6 +99,8 @@ int key_likelihood(std::string_view field, std::string_view parameter, std::stri
     return 85;
   if (is_one_of(want, {"username", "user", "owner"}) && is_one_of(have, {"login", "username"})) return 80;
   if (have == want + "name" || (have.size() > 2 && want.ends_with(have))) return 75;
+
+  if (want == "name" && have.ends_with(want)) return 56;
 
   // The rest are guesses, in the order that the parameter's name suggests.
   constexpr std::string_view usual[] = {"name", "slug", "login", "username", "key",  "code",

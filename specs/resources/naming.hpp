@@ -12,6 +12,9 @@ bool is_id_name(std::string_view name);
 // "name", "username", "email", "slug": what servers keep unique, and may look an existing resource up by.
 bool is_handle_name(std::string_view name);
 
+// "description", "comment": free text.
+bool is_prose_name(std::string_view name);
+
 // "petId", "pet_name" and "pets" all give "pet"; a bare "id" gives nothing.
 std::string referent_of(std::string_view name);
 // The nouns of the resources that an input may refer to, likeliest first.
