@@ -9,6 +9,7 @@ namespace {
 
 // Anything shorter turns up by chance in ordinary text, and is masked only as a whole value.
 constexpr std::size_t shortest_in_text = 4;
+constexpr std::size_t longest_quoted = 2000;
 
 }  // namespace
 
@@ -46,6 +47,25 @@ void Secrets::add_credential(std::string_view name, std::string_view value) {
 }
 
 std::string Secrets::mask(std::string_view text) const {
+  // A message may quote only the start of a value.
+  std::vector<std::string> pieces = split(text, "…");
+  for (std::string& piece : pieces)
+    piece = &piece == &pieces.back() ? mask_whole(piece) : mask_start(mask_whole(piece));
+  return join(pieces, "…");
+}
+
+std::string Secrets::mask_start(std::string text) const {
+  for (std::size_t length = std::min(text.size(), longest_quoted); length >= shortest_in_text; --length) {
+    const std::string_view end = std::string_view(text).substr(text.size() - length);
+    const auto cut_short = std::ranges::find_if(
+        spellings_, [&](const Spelling& spelling) { return spelling.text.starts_with(end); });
+    if (cut_short != spellings_.end())
+      return text.replace(text.size() - length, length, cut_short->reference);
+  }
+  return text;
+}
+
+std::string Secrets::mask_whole(std::string_view text) const {
   std::vector<const Spelling*> present;
   for (const Spelling& spelling : spellings_) {
     if (spelling.text == text) return spelling.reference;
@@ -65,9 +85,9 @@ std::string Secrets::mask(std::string_view text) const {
 }
 
 Request Secrets::mask(const Request& request) const {
-  Request masked{.method = request.method, .url = mask(request.url)};
-  for (const auto& [name, value] : request.headers) masked.headers.add(name, mask(value));
-  if (request.body) masked.body = mask(*request.body);
+  Request masked{.method = request.method, .url = mask_whole(request.url)};
+  for (const auto& [name, value] : request.headers) masked.headers.add(name, mask_whole(value));
+  if (request.body) masked.body = mask_whole(*request.body);
   return masked;
 }
 

@@ -28,6 +28,9 @@ class Secrets {
     std::string reference;
   };
 
+  std::string mask_whole(std::string_view text) const;
+  std::string mask_start(std::string text) const;
+
   std::vector<Spelling> spellings_;  // longest first, so that no secret is masked in part
   std::vector<std::string> variables_;
 };

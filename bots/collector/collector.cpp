@@ -71,7 +71,9 @@ void Collector::settle(const LedgerEntry& entry) {
   // What could not be deleted by itself, or was never seen, went with its parent.
   const std::string under = std::string(address_in(entry.removal)) + "/";
   for (const std::string& id : latest_first([&](const LedgerEntry& other) {
-         return other.parent == entry.id && other.removal_pattern.url.starts_with(under);
+         const bool listed_under =
+             !other.located && !other.list_urls.empty() && other.list_urls.front().starts_with(under);
+         return other.parent == entry.id && (other.removal_pattern.url.starts_with(under) || listed_under);
        })) {
     if (const LedgerEntry* child = find(id)) settle(LedgerEntry(*child));
   }
@@ -201,6 +203,12 @@ Task<bool> Collector::search(LedgerEntry entry) {
 }
 
 Task<> Collector::collect_all(std::size_t workers) {
+  // What lies unseen under a parent of ours has to be found while the parent is there.
+  for (const std::string& id : latest_first([&](const LedgerEntry& entry) {
+         return !entry.located && find(entry.parent) != nullptr && !entry.key_pointers.empty();
+       })) {
+    if (const LedgerEntry* entry = find(id)) co_await search(*entry);
+  }
   co_await remove_located(workers);
   for (const std::string& id : latest_first([](const LedgerEntry& entry) { return !entry.located; })) {
     if (find(id) == nullptr) continue;
@@ -211,11 +219,12 @@ Task<> Collector::collect_all(std::size_t workers) {
          gone != deleted_ && !entry.key_pointers.empty() && !entry.list_urls.empty();) {
       gone = deleted_;
       const std::size_t known = live();
-      searched = co_await search(entry);
+      const bool readable = co_await search(entry);
+      searched = searched || readable;
       if (live() > known) co_await remove_located(workers);
     }
     if (courier_.outage()) co_return;
-    if (!entry.answered && (!searched || entry.marked_fields.empty())) {
+    if (find(id) != nullptr && !entry.answered && (!searched || entry.marked_fields.empty())) {
       give_up({entry.operation, "",
                "its creation got no answer, and no listing could tell whether it took place", false});
     }

@@ -22,7 +22,12 @@ bool matches_entry(const LedgerEntry& entry, const Response& read) {
   const Json body = parse_json(read.body).value.value_or(nullptr);
   const Json& resource = *find_at(body, single_resource(body, ""));
   if (!fits_fingerprint(resource, entry.fingerprint)) return false;
-  // An id alone comes round again when a database is reset, so the marker must be there too.
+  // An id alone comes round again when a database is reset, so the time of creation or the marker must
+  // be there too.
+  if (std::ranges::any_of(entry.fingerprint, [&](const NamedValue& part) {
+        return contains(lower(part.first), "creat") && find_at(resource, part.first) != nullptr;
+      }))
+    return true;
   const bool shows_marked_field = std::ranges::any_of(
       entry.marked_fields, [&](const std::string& name) { return member(resource, name).is_string(); });
   return !shows_marked_field || contains(lower(read.body), entry.marker) ||

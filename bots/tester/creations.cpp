@@ -43,15 +43,27 @@ Task<Outcome> Creations::send(Case sent, Handling handling, bool reserve) {
   const bool deletes = sent.deletes_target(session_.world.model);
   const ThingPtr target = sent.target;
   const bool was_reserved = deletes && std::exchange(target->primary().reserved, true);
-  if (target != nullptr && !is_read_method(sent.operation->method)) co_await prepare_change(sent);
+  const bool changes = target != nullptr &&
+                       !is_read_method(sent.method.empty() ? sent.operation->method : sent.method) &&
+                       session_.world.model.part_of(*sent.operation).on_item;
+  if (changes) co_await prepare_change(sent);
   Outcome outcome = co_await session_.perform(std::move(sent), std::move(handling));
   if (deletes) target->primary().reserved = was_reserved;
+  // Some servers clear the fields that a PATCH leaves out.
+  const LedgerEntry* entry = changes && outcome.body.is_object() && outcome.response.succeeded()
+                                 ? collector_.find(target->primary().entry)
+                                 : nullptr;
+  if (entry != nullptr && !entry->marked_fields.empty() && !contains(outcome.response.body, entry->marker)) {
+    LedgerEntry unmarked = *entry;
+    unmarked.marked_fields.clear();
+    collector_.record(unmarked);
+  }
   co_return outcome;
 }
 
 Task<> Creations::prepare_change(Case sent) {
   const LedgerEntry* known = collector_.find(sent.target->primary().entry);
-  if (known == nullptr || !session_.world.model.part_of(*sent.operation).on_item) co_return;
+  if (known == nullptr) co_return;
   LedgerEntry entry = *known;
   if (sent.deletes_target(session_.world.model)) {
     // A server that does not cascade would keep the children out of our reach.
@@ -153,8 +165,11 @@ void Creations::close_entry(LedgerEntry entry, const Case& sent, const Outcome& 
     addresses.front()->entry = entry.id;
     return collector_.record(entry);
   }
-  if (entry.located && unclear) return collector_.record(entry);
+  if (entry.located && (unclear || (response.succeeded() && contains(entry.removal.url, sent.marker))))
+    return collector_.record(entry);
   collector_.forget(entry.id);
+  // A PUT where something already stood made nothing new.
+  if (was_recorded && entry.removal_pattern.url == entry.removal.url && response.status != 201) return;
   if (goes_with_parent || (searchable && (unclear || addresses.empty()))) return;
   if (unclear && sent.creates && outcome.verdict.validity != Validity::invalid) {
     collector_.give_up(

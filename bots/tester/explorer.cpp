@@ -9,7 +9,7 @@ namespace unrest {
 namespace {
 
 constexpr int deepest_provision = 5;
-constexpr int most_provisions = 4;  // for one request
+constexpr std::size_t most_provisions = 7;  // for one request
 constexpr int provision_patience = 6;
 constexpr int tries_to_suit_mode = 25;
 constexpr std::uint64_t first_back_off = 40;  // requests
@@ -53,7 +53,8 @@ Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effor
     if (bound.creates && !creations_.may_create(*bound.operation)) co_return std::nullopt;
     bool provided = false;
     for (const Kind* kind : binding.wanted) {
-      if (provided || has(tried, kind) || tried.size() >= most_provisions || aim.depth >= deepest_provision)
+      if (provided || std::ranges::count(tried, kind) > 1 || tried.size() >= most_provisions ||
+          aim.depth >= deepest_provision)
         continue;
       tried.push_back(kind);
       // What the request needs is made under the same parents as the rest of it.
@@ -62,7 +63,8 @@ Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effor
                                 kind->parent != nullptr && kind != bound.target->kind;
       const Aim deeper{under_target ? bound.target : aim.focus, false, aim.depth + 1};
       provided = co_await provide(kind, deeper, effort);
-      if (provided && aim.focus == nullptr && under_target && bound.target->is_own())
+      if (!provided) tried.push_back(kind);
+      if (provided && aim.focus == nullptr && under_target && !bound.target->primary().reserved)
         aim.focus = bound.target;
     }
     // What was bound before a wait may be gone after it.
@@ -73,9 +75,32 @@ Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effor
   }
 }
 
+// A parent often comes with children, which only its own listing shows.
+Task<bool> Explorer::list_under(const Kind* kind, ThingPtr parent, Effort* effort) {
+  while (parent != nullptr && parent->kind != kind->parent) parent = parent->parent;
+  const auto lister = std::ranges::find_if(kind->listers, [&](const Operation* candidate) {
+    return session_.tests(candidate) && session_.world.model.part_of(*candidate).subject == kind->parent;
+  });
+  if (parent == nullptr || lister == kind->listers.end() ||
+      !parent->luck.try_emplace((*lister)->index, 0).second)
+    co_return false;
+  const auto listing = session_.case_about(**lister, parent);
+  if (!listing) co_return false;
+  const Outcome outcome = co_await session_.perform(*listing);
+  effort->add(outcome);
+  co_return std::ranges::any_of(session_.inventory.things_of(*kind),
+                                [&](const ThingPtr& thing) { return thing->parent == parent; });
+}
+
 Task<bool> Explorer::provide(const Kind* kind, Aim aim, Effort* effort) {
+  const bool listed = co_await list_under(kind, aim.focus, effort);
+  if (listed) co_return true;
   std::vector<const Operation*> creators = kind->creators;
-  std::erase_if(creators, [&](const Operation* creator) { return !session_.tests(creator); });
+  std::erase_if(creators, [&](const Operation* creator) {
+    const bool fails_here = aim.focus != nullptr && aim.focus->luck.contains(creator->index) &&
+                            aim.focus->luck[creator->index] < -1;
+    return !session_.tests(creator) || fails_here;
+  });
   Supply& supply = supplies_[kind->index];
   if (creators.empty() || session_.sent() < supply.next_try) co_return false;
   std::vector<double> weights;
@@ -89,8 +114,10 @@ Task<bool> Explorer::provide(const Kind* kind, Aim aim, Effort* effort) {
   const Operation* creator = creators[session_.random.weighted(weights)];
   const Outcome outcome = co_await reach(creator, aim, provision_patience, effort);
   const bool provided = outcome.created != nullptr && !session_.inventory.things_of(*kind).empty();
-  supply.failures = provided ? 0 : supply.failures + 1;
-  // The first failures are free: they may be the parent's, or one creator's.
+  // Where the creator works under other parents, the failure is this parent's.
+  const bool local = aim.focus != nullptr && !session_.inventory.things_of(*kind).empty();
+  supply.failures = provided || local ? 0 : supply.failures + 1;
+  // The first failure is free: it may be one creator's.
   if (supply.failures > 1)
     supply.next_try = session_.sent() + (first_back_off << std::min<std::uint64_t>(supply.failures - 2, 7));
   co_return provided;

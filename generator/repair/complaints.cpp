@@ -20,33 +20,12 @@ bool names_place(std::string_view key) {
 
 // Members that hold the complaint. Any other key is taken for the name of a field, as in Django's errors.
 bool holds_text(std::string_view key) {
-  return is_one_of(key, {"message",
-                         "messages",
-                         "msg",
-                         "detail",
-                         "details",
-                         "error",
-                         "errors",
-                         "reason",
-                         "title",
-                         "description",
-                         "defaultmessage",
-                         "errordescription",
-                         "errormessage",
-                         "violations",
-                         "issues",
-                         "fielderrors",
-                         "invalidparams",
-                         "data",
-                         "params",
-                         "ctx",
-                         "source",
-                         "code",
-                         "expected",
-                         "options",
-                         "allowedvalues",
-                         "classification",
-                         "nonfielderrors"});
+  return is_one_of(
+      key, {"message",       "messages",   "msg",    "detail",      "details",        "error",
+            "errors",        "reason",     "title",  "description", "defaultmessage", "errordescription",
+            "errormessage",  "violations", "issues", "fielderrors", "invalidparams",  "data",
+            "params",        "ctx",        "source", "code",        "expected",       "classification",
+            "nonfielderrors"});
 }
 
 bool is_noise(std::string_view key) {
@@ -83,7 +62,8 @@ void collect(const Json& error, std::string field, bool top, std::vector<Complai
   if (error.is_string() && complaints.size() < most_complaints) {
     const bool continues = !field.empty() && !complaints.empty() && complaints.back().field == field;
     Complaint& complaint = continues ? complaints.back() : complaints.emplace_back(Complaint{field});
-    complaint.text = shorten(complaint.text + (continues ? ", " : "") + string_of(error), longest_complaint);
+    complaint.text =
+        shorten(complaint.text + (complaint.text.empty() ? "" : ", ") + string_of(error), longest_complaint);
   }
   for (const Json& item : elements_of(error)) collect(item, field, false, complaints);
   const std::string place = place_in(error, top);
@@ -91,7 +71,10 @@ void collect(const Json& error, std::string field, bool top, std::vector<Complai
   for (const auto& [key, value] : members_of(error)) {
     const std::string plain = plain_name(key);
     const bool listed = value.is_array();  // {"url": ["is invalid"]} is about a field, whatever its name
-    if (holds_text(plain) || (!place.empty() && plain == "type")) {
+    if (listed && !field.empty() && complaints.size() < most_complaints &&
+        is_one_of(plain, {"options", "allowedvalues", "allowed", "values", "choices", "enum", "permitted"})) {
+      complaints.push_back({field, "", elements_of(value)});
+    } else if (holds_text(plain) || (!place.empty() && plain == "type")) {
       collect(value, field, false, complaints);
     } else if (place.empty() &&
                (listed || !(is_noise(plain) || (top && is_one_of(plain, {"path", "type", "name"}))))) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/http/message.hpp"
+#include "core/json/json.hpp"
 
 namespace unrest {
 
@@ -11,6 +12,7 @@ namespace unrest {
 struct Complaint {
   std::string field;  // the last step of the place that it names, if it names one apart from its text
   std::string text;
+  std::vector<Json> allowed;  // the values that it lists apart from its text
 };
 
 // Reads a 4xx body: the structured errors of common frameworks, or else any text in it.

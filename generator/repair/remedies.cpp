@@ -38,6 +38,11 @@ bool says_missing(std::string_view text) {
              "not null", "not be null", "mandatory", "need", "not specified", "no ", "be given"});
 }
 
+std::string last_word(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(". \n") + 1);
+  return std::string(text.substr(text.find_last_of(" :") + 1));
+}
+
 bool is_about_files(std::string_view text) {
   return contains_any(text, {"extension", "file type", "mime", "media type"});
 }
@@ -147,6 +152,7 @@ class Remedies {
       all.emplace_back();
     if (const Json* made = find_at(donor_.values, slot.pointer); value == nullptr && made != nullptr)
       offer(*made);
+    for (const Json& allowed : complaint.allowed) offer(allowed);
     if (contains_any(text, {"one of", "must be", "allowed", "valid", "expected", "should be", "supported"})) {
       for (const std::string& listed : values_in_prose(complaint.text)) {
         if (plain_name(listed) != plain_name(slot.name) && !contains(listed, world_.marker.run()))
@@ -177,8 +183,7 @@ class Remedies {
         !says_missing(lower(text)))
       return std::nullopt;
     const std::vector<std::string> quoted = values_in_prose(text);
-    const std::string key =
-        !quoted.empty() ? quoted.back() : std::string(trim(text.substr(text.find_last_of(" :") + 1)));
+    const std::string key = !quoted.empty() ? quoted.back() : last_word(text);
     Json map = present(slot) != nullptr && present(slot)->is_object() ? *present(slot) : Json::object();
     if (key.empty() || map.contains(key) || says_missing(lower(key))) return std::nullopt;
     map[key] = maker_.make(slot.shape.property(key), key);
@@ -237,13 +242,15 @@ class Remedies {
   void add_undeclared(const Complaint& complaint, std::vector<std::pair<double, Edit>>& ranked) {
     std::string name = complaint.field;
     const std::vector<std::string> quoted = values_in_prose(complaint.text);
-    if (name.empty())
-      name = !quoted.empty() ? quoted.front() : std::string(cut(complaint.text, " is ").first);
+    const std::string subject = contains(complaint.text, " is ")
+                                    ? last_word(cut(complaint.text, " is ").first)
+                                    : last_word(complaint.text);
+    if (name.empty()) name = !quoted.empty() ? quoted.front() : subject;
     const bool declared = std::ranges::any_of(
         slots_, [&](const Slot& slot) { return plain_name(slot.name) == plain_name(name); });
     const Json* body = case_.inputs.body();
-    if (declared || name.empty() || has(name, ' ') || !says_missing(lower(complaint.text)) ||
-        body == nullptr || !body->is_object())
+    if (declared || name.empty() || has(name, ' ') || says_missing(lower(name)) ||
+        !says_missing(lower(complaint.text)) || body == nullptr || !body->is_object())
       return;
     ranked.emplace_back(0.5, Edit{pointer_to("/body", name), maker_.make({}, name)});
   }

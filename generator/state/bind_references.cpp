@@ -201,7 +201,8 @@ class ReferenceBinder {
       const bool lacking =
           !value || (context_.writes &&
                      (!thing->is_own() || (short_of_one && is_named(*thing) && slot.is_body_field())));
-      if (lacking && needed && (slot.required || case_.settled) && context_.is_in_reach(*kind))
+      if (lacking && needed && (slot.required || case_.settled || has(case_.references, slot.pointer)) &&
+          context_.is_in_reach(*kind))
         context_.want(*kind);
     }
     if (!value) return false;
@@ -236,7 +237,7 @@ class ReferenceBinder {
       const std::string& text = string_of((*body)[slot.name]);
       for (const std::string& marked :
            {has(text, ' ') ? text + " " + case_.marker : text + case_.marker, case_.marker}) {
-        if (contains_any(text, {"@", "."}) && !has(text, ' ')) break;
+        if (contains_any(text, {"@", ".", "="}) && !has(text, ' ')) break;
         if (fit_of(slot.declared, marked, Role::request) != Fit::yes) continue;
         set(slot, marked);
         break;

@@ -24,7 +24,8 @@ std::optional<Json> fitted(const Json& value, const Shape& shape) {
 }  // namespace
 
 void BindingContext::want(const Kind& kind) {
-  if (world.policy.can_own(kind)) add_once(binding.wanted, &kind);
+  if (world.policy.can_own(kind) || (kind.parent != nullptr && !kind.listers.empty()))
+    add_once(binding.wanted, &kind);
 }
 
 ThingPtr BindingContext::pick(const std::vector<const Kind*>& kinds,

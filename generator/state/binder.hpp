@@ -23,7 +23,7 @@ struct World {
 
 struct Binding {
   bool usable = true;               // false when no request within --writes can be made of it now
-  std::vector<const Kind*> wanted;  // what creating would make it better
+  std::vector<const Kind*> wanted;  // what listing or creating would make it better
 };
 
 // Points a request at real resources, around `focus` if one is given. Every request passes through here

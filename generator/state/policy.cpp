@@ -94,6 +94,8 @@ std::pair<Writes, std::string> WritePolicy::least_level(const Operation& operati
   const bool at_own_path = part.creates() && part.yields.front().evidence == Evidence::own_path;
   const Kind* parent = at_own_path ? part.subject->parent : part.subject;
   const bool names_existing = names_resources(parent, parent != nullptr ? parent->keys.size() : 0);
+  if (names_existing && can_own_path(parent) && part.moves)
+    return {Writes::add, "servers keep a redirect from the old name"};
   if (names_existing && can_own_path(parent)) return {Writes::own, "it is a write"};
   const bool chooses_id = !at_own_path || !Shape::of(part.subject->keys.back()->schema).choices;
   if (part.deletable() != nullptr && chooses_id) {

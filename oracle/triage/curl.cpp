@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/json/pointer.hpp"
+#include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
 
 namespace unrest {
@@ -44,6 +45,11 @@ class CurlWriter {
       assignments += fmt::format("{}{}=$({} | {})", several ? "; " : "", capture.variable,
                                  several ? "printf %s \"$ANSWER\"" : line, extractor(capture));
       options_.variables.push_back(capture.variable);
+      if (!capture.pointer.empty() && percent_encode(capture.value) != capture.value) {
+        assignments += fmt::format(R"(; {0}_URI=$(jq -rn --arg id "${0}" '$id|@uri'))", capture.variable);
+        options_.variables.push_back(capture.variable + "_URI");
+        escaped_.push_back(capture.variable);
+      }
     }
     return assignments;
   }
@@ -119,7 +125,10 @@ class CurlWriter {
     }
     if (contains_any(request.url, {"[", "]"})) line += " --globoff";
     if (contains_any(request.url, {"/.", "/%2E"})) line += " --path-as-is";
-    line += " " + word(request.url);
+    std::string url = request.url;
+    for (const std::string& variable : escaped_)
+      url = replace_all(url, "${" + variable + "}", "${" + variable + "_URI}");
+    line += " " + word(url);
     for (const auto& [name, value] : request.headers) {
       if (name != "Accept" || value != "*/*")
         line += " -H " + word(value.empty() ? name + ";" : name + ": " + value);
@@ -133,6 +142,7 @@ class CurlWriter {
   }
 
   CurlOptions options_;
+  std::vector<std::string> escaped_;  // captures that a URL cannot take as they are
 };
 
 }  // namespace
