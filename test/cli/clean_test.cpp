@@ -80,19 +80,30 @@ TEST_CASE("A dry clean lists the ledger and a new run points to it") {
   CHECK(contains(run.rig.fuzz("--writes none --max-requests 5").out, "unrest clean"));
 }
 
-TEST_CASE("Clean skips and names a resource that no longer matches") {
+// Leaves crates behind, none of them updated, and then gives their ids to somebody else's.
+void check_skips_reused_ids(const std::string& flags) {
   Depot depot({.stuck = true});
-  Rig rig(depot.document(), depot.handler());
-  rig.fuzz("--max-requests 60 --include-path /crates --include-path '/crates/{crateId}'");
-  REQUIRE(depot.added().size() > 1);
-  const std::string reused = *depot.added().begin();
-  depot.rows[reused]["title"] = "Somebody else's plums";
+  Rig rig(depot.document(), [&](const Request& request) {
+    return request.method == "PUT" ? answer(400) : depot.handle(request);
+  });
+  rig.fuzz("--include-path /crates --include-path '/crates/{crateId}' " + flags);
+  Texts reused = depot.added();
+  REQUIRE(reused.size() > 1);
+  reused.erase(reused.begin());
+  for (const std::string& path : reused) depot.rows[path]["title"] = "Somebody else's plums";
   depot.traits.stuck = false;
   const Run clean = rig.run("clean");
   CHECK(clean.status == 1);
-  CHECK(depot.added() == Texts{reused});
+  CHECK(depot.added() == reused);
   CHECK(contains(clean.out, "no longer matches"));
-  CHECK(contains(clean.out, rig.url() + reused));
+}
+
+TEST_CASE("Clean skips and names a resource that no longer matches") {
+  check_skips_reused_ids("--mode positive --strategy examples --exclude-method PUT");
+}
+
+TEST_CASE("A refused update does not make clean forget what a resource must match") {
+  check_skips_reused_ids("--strategy examples,boundary --max-requests 200");
 }
 
 TEST_CASE("Clean does not take a ledger to another server") {

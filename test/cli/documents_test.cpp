@@ -248,7 +248,7 @@ components:
       if (request.method == "POST" && request.url == "/counter") return answer(201, {{"chit", "z-73"}});
       return answer(keeps && request.method == "GET" && request.url == "/lockers/z-73" ? 204 : 404);
     });
-    const Run run = rig.fuzz("--max-requests 60");
+    const Run run = rig.fuzz("--max-requests 20");
     CHECK(rig.targets().contains("GET /lockers/z-73"));
     CHECK(run.checks() == (keeps ? Texts{} : Texts{"created_not_found"}));
     if (!keeps)

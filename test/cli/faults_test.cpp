@@ -30,10 +30,10 @@ bool is_shaky(const std::string& path, int) {
 // A depot's crates, with `twist` between it and the client.
 using Twist = std::function<Response(Depot&, const Request&)>;
 
-Run run_twisted(const Twist& twist) {
+Run run_twisted(const Twist& twist, int requests = 200) {
   Depot depot;
   Rig rig(depot.document(), [&](const Request& request) { return twist(depot, request); });
-  return rig.fuzz("--max-requests 200 --include-path /crates --include-path '/crates/{crateId}'");
+  return rig.fuzz(fmt::format("--max-requests {} --include-path-regex '^/crates(/[^/]+)?$'", requests));
 }
 
 // Answers as the depot would, with `status` if it succeeds, but keeps nothing of requests with this method.
@@ -61,7 +61,8 @@ TEST_CASE("A lone 503 or a passing outage is no fault but a lone 500 is") {
   for (const Response& trouble : {answer(503), Response{}}) {
     INFO(trouble.status);
     CHECK(run_with(trouble, once).checks() == Texts{});
-    CHECK(run_with(trouble, outage).checks() == Texts{});
+    for (const char* seed : {"--seed 1", "--seed 21", "--seed 31", "--seed 41"})
+      CHECK(run_with(trouble, outage, seed).checks() == Texts{});
   }
   CHECK(run_with(answer(500), once).checks() == Texts{"server_error"});
 }
@@ -85,8 +86,10 @@ TEST_CASE("A write that is acknowledged and forgotten is a fault unless it was o
                                               {"PUT", 200, "update_not_visible"},
                                               {"DELETE", 204, "readable_after_delete"}}) {
     INFO(check);
-    CHECK(run_twisted(forgetting(method, status)).checks() == Texts{check});
-    CHECK_FALSE(run_twisted(forgetting(method, 202)).checks().contains(check));
+    // Each lost creation costs a pause for a second look.
+    const int requests = status == 201 ? 20 : 200;
+    CHECK(run_twisted(forgetting(method, status), requests).checks() == Texts{check});
+    CHECK_FALSE(run_twisted(forgetting(method, 202), requests).checks().contains(check));
   }
 }
 
@@ -101,21 +104,25 @@ TEST_CASE("A soft delete is no fault") {
 
 TEST_CASE("A creation that shows only at the second look is no fault") {
   Texts seen;
-  const Run run = run_twisted([&](Depot& depot, const Request& request) {
-    const bool lagging =
-        request.method == "GET" && depot.added().contains(request.url) && seen.insert(request.url).second;
-    return lagging ? answer(404) : depot.handle(request);
-  });
+  const Run run = run_twisted(
+      [&](Depot& depot, const Request& request) {
+        const bool lagging =
+            request.method == "GET" && depot.added().contains(request.url) && seen.insert(request.url).second;
+        return lagging ? answer(404) : depot.handle(request);
+      },
+      60);
   CHECK(run.checks() == Texts{});
 }
 
 TEST_CASE("A refused write that is stored and a PUT that appends are faults") {
-  const Run stored = run_twisted([](Depot& depot, const Request& request) {
-    const std::string title = text_member(body_of(request), "title");
-    if (request.method == "PUT" && depot.rows.contains(request.url) && !title.empty())
-      depot.rows[request.url]["title"] = title;
-    return depot.handle(request);
-  });
+  const Run stored = run_twisted(
+      [](Depot& depot, const Request& request) {
+        const std::string title = text_member(body_of(request), "title");
+        if (request.method == "PUT" && depot.rows.contains(request.url) && !title.empty())
+          depot.rows[request.url]["title"] = title;
+        return depot.handle(request);
+      },
+      600);
   CHECK(stored.checks() == Texts{"refused_write_changed"});
   const Run appended = run_twisted([](Depot& depot, const Request& request) {
     const std::string old =

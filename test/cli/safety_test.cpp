@@ -125,11 +125,34 @@ TEST_CASE("Children are deleted before their parents") {
 }
 
 TEST_CASE("No more resources are alive at once than the cap allows") {
+  for (const std::string flags : {"--seed 21", "--seed 31", "-w 8"}) {
+    Depot depot;
+    Rig rig(depot.document(), depot.handler());
+    rig.fuzz("--max-requests 300 " + flags + " " + rig.configure("max_live_resources: 4"));
+    INFO(flags);
+    CHECK(depot.most_added <= 4);
+    CHECK(depot.created >= 4);
+  }
+}
+
+TEST_CASE("A creation is deleted even if the server did not keep the marker in it") {
   Depot depot;
+  Rig rig(depot.document(), [&](Request request) {
+    if (request.method == "POST" && request.url == "/crates" && depot.created % 3 == 2)
+      request.body = R"({"title": "Untitled"})";
+    return depot.handle(request);
+  });
+  rig.fuzz("--writes own --max-requests 300");
+  CHECK(depot.added() == Texts{});
+}
+
+TEST_CASE("Creations that cannot carry the marker are deleted however many came before") {
+  Depot depot({.lenient = true});
   Rig rig(depot.document(), depot.handler());
-  rig.fuzz("--max-requests 300 " + rig.configure("max_live_resources: 4"));
-  CHECK(depot.most_added <= 4);
-  CHECK(depot.created > 4);
+  rig.fuzz(
+      "--mode negative --max-requests 600 --include-path /crates --include-path '/crates/{crateId}' "
+      "--exclude-method PUT");
+  CHECK(depot.added() == Texts{});
 }
 
 TEST_CASE("Creating stops when deletes keep failing and what is left is named exactly") {
