@@ -147,12 +147,9 @@ TEST_CASE("A creation is deleted even if the server did not keep the marker in i
 }
 
 TEST_CASE("Creations that cannot carry the marker are deleted however many came before") {
-  Depot depot({.lenient = true});
-  Rig rig(depot.document(), depot.handler());
-  rig.fuzz(
-      "--mode negative --max-requests 600 --include-path /crates --include-path '/crates/{crateId}' "
-      "--exclude-method PUT");
-  CHECK(depot.added() == Texts{});
+  check_no_trace({.lenient = true}, "--mode negative --exclude-method PUT");
+  check_no_trace({.lax_ids = true, .lenient = true}, "--writes own --seed 41");
+  check_no_trace({.lax_ids = true, .lenient = true}, "--seed 62");
 }
 
 TEST_CASE("Creating stops when deletes keep failing and what is left is named exactly") {
