@@ -18,6 +18,14 @@ constexpr std::size_t most_unaccounted = 3;
 // For a store that is only eventually consistent.
 constexpr Duration wait_before_accusing = std::chrono::milliseconds(200);
 
+std::vector<std::string> marked_members(const Json& resource, std::string_view marker) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : members_of(resource)) {
+    if (value.is_string() && contains(lower(string_of(value)), marker)) names.push_back(name);
+  }
+  return names;
+}
+
 // The nearest resource above that the ledger holds.
 std::string entry_above(const Thing* thing) {
   while (thing != nullptr && thing->entry.empty()) thing = thing->parent.get();
@@ -31,61 +39,69 @@ bool Creations::may_create(const Operation& operation) const {
   const Writes level = session_.world.policy.level_for(operation);
   const auto lost = unaccounted_.find(operation.index);
   if (level == Writes::own && lost != unaccounted_.end() && lost->second >= most_unaccounted) return false;
-  return level == Writes::all || (!collector_.is_failing(operation.name) &&
-                                  collector_.abandoned(operation.name) < cap && collector_.live() < cap);
+  if (collector_.live() + unsettled_ >= cap) return false;
+  return level == Writes::all ||
+         (!collector_.is_failing(operation.name) && collector_.abandoned(operation.name) < cap);
 }
 
 Task<Outcome> Creations::send(Case sent, Handling handling, bool reserve) {
-  if (sent.creates || (sent.operation->method == "POST" && sent.method.empty())) {
-    Outcome outcome = co_await create(std::move(sent), std::move(handling), reserve);
-    co_return outcome;
-  }
-  const bool deletes = sent.deletes_target(session_.world.model);
-  const ThingPtr target = sent.target;
-  const bool was_reserved = deletes && std::exchange(target->primary().reserved, true);
-  const bool changes = target != nullptr &&
-                       !is_read_method(sent.method.empty() ? sent.operation->method : sent.method) &&
-                       session_.world.model.part_of(*sent.operation).on_item;
-  if (changes) co_await prepare_change(sent);
-  Outcome outcome = co_await session_.perform(std::move(sent), std::move(handling));
-  if (deletes) target->primary().reserved = was_reserved;
-  // Some servers clear the fields that a PATCH leaves out.
-  const LedgerEntry* entry = changes && outcome.body.is_object() && outcome.response.succeeded()
-                                 ? collector_.find(target->primary().entry)
-                                 : nullptr;
-  if (entry != nullptr && !entry->marked_fields.empty() && !contains(outcome.response.body, entry->marker)) {
-    LedgerEntry unmarked = *entry;
-    unmarked.marked_fields.clear();
-    collector_.record(unmarked);
-  }
+  const ResourceModel& model = session_.world.model;
+  const std::string& method = sent.method.empty() ? sent.operation->method : sent.method;
+  const bool changes_item =
+      sent.target != nullptr && !is_read_method(method) && model.part_of(*sent.operation).on_item;
+  const bool creates = sent.creates || (method == "POST" && sent.method.empty());
+  const bool deletes = sent.deletes_target(model);
+  Task<Outcome> sending = creates        ? create(sent, handling, reserve)
+                          : deletes      ? remove(sent, handling)
+                          : changes_item ? change(sent, handling)
+                                         : session_.perform(sent, handling);
+  Outcome outcome = co_await sending;
   co_return outcome;
 }
 
-Task<> Creations::prepare_change(Case sent) {
-  const LedgerEntry* known = collector_.find(sent.target->primary().entry);
-  if (known == nullptr) co_return;
-  LedgerEntry entry = *known;
-  if (sent.deletes_target(session_.world.model)) {
-    // A server that does not cascade would keep the children out of our reach.
-
-    for (const Kind& kind : session_.world.model.kinds()) {
-      for (const ThingPtr& thing : session_.inventory.things_of(kind)) {
-        const bool is_child = !thing->primary().entry.empty() && thing->primary().entry != entry.id &&
-                              thing->is_within(sent.target->primary());
-        if (is_child) thing->collected = thing->gone = true;
-      }
+Task<Outcome> Creations::remove(Case sent, Handling handling) {
+  Thing& doomed = sent.target->primary();
+  const bool was_reserved = std::exchange(doomed.reserved, true);
+  // The children go first: a server that does not cascade would keep them out of our reach.
+  for (const Kind& kind : session_.world.model.kinds()) {
+    for (const ThingPtr& thing : session_.inventory.things_of(kind)) {
+      const bool is_child =
+          &thing->primary() != &doomed && !thing->primary().entry.empty() && thing->is_within(doomed);
+      if (is_child && !doomed.entry.empty()) thing->collected = thing->gone = true;
     }
-    co_await collector_.release(entry.id, true);
-    co_return;
   }
-  // The collector expects the marker only where it is sure to stay.
-  const Json* body = sent.inputs.body();
-  const auto overwritten = [&](const std::string& name) {
-    const Json* value = body != nullptr ? find_member(*body, name) : nullptr;
-    if (value == nullptr) return sent.operation->method != "PATCH" || body == nullptr || !body->is_object();
-    return !contains(plain_text(*value), entry.marker);
+  if (!doomed.entry.empty()) co_await collector_.release(doomed.entry, true);
+  Outcome outcome = co_await session_.perform(sent, std::move(handling));
+  doomed.reserved = was_reserved;
+  co_return outcome;
+}
+
+// Keeps the ledger's idea of where the marker is true at every moment, since a kill may come at any.
+Task<Outcome> Creations::change(Case sent, Handling handling) {
+  const std::string id = sent.target->primary().entry;
+  const auto expect_marker_in = [&](const std::vector<std::string>& fields) {
+    const LedgerEntry* known = collector_.find(id);
+    if (known == nullptr || known->marked_fields == fields) return;
+    LedgerEntry entry = *known;
+    entry.marked_fields = fields;
+    collector_.record(entry);
   };
-  if (std::erase_if(entry.marked_fields, overwritten) > 0) collector_.record(entry);
+  const std::vector<std::string> before =
+      collector_.find(id) != nullptr ? collector_.find(id)->marked_fields : std::vector<std::string>();
+  std::vector<std::string> kept = before;
+  const Json& body = member(sent.inputs.values, "body");
+  std::erase_if(kept, [&](const std::string& name) {
+    const bool untouched = sent.operation->method == "PATCH" && body.is_object() && !body.contains(name);
+    return !untouched &&
+           (sent.damage != nullptr || !contains(text_member(body, name), session_.marker.run()));
+  });
+  expect_marker_in(kept);
+  Outcome outcome = co_await session_.perform(sent, std::move(handling));
+  const Json& resource = outcome.resource(sent.target->kind->noun);
+  if (outcome.response.refused() || !outcome.response.was_sent()) expect_marker_in(before);
+  if (outcome.response.succeeded() && !fingerprint_of(resource).empty())
+    expect_marker_in(marked_members(resource, session_.marker.run()));
+  co_return outcome;
 }
 
 LedgerEntry Creations::open_entry(const Case& sent) {
@@ -117,13 +133,18 @@ LedgerEntry Creations::open_entry(const Case& sent) {
 }
 
 Task<Outcome> Creations::create(Case sent, Handling handling, bool reserve) {
+  if (sent.creates && !may_create(*sent.operation))
+    co_return Outcome{.response = {.trouble = Trouble::cancelled}};
   LedgerEntry entry = open_entry(sent);
+  const std::size_t pending = sent.creates && !entry.located ? 1 : 0;
+  unsettled_ += pending;
   session_.inventory.count_creations_in_flight(sent, 1);
   Outcome outcome = co_await session_.perform(sent, std::move(handling));
   std::vector<ThingPtr> addresses;
   if (outcome.response.succeeded()) addresses = co_await locate(sent, outcome);
   session_.inventory.count_creations_in_flight(sent, -1);
 
+  unsettled_ -= pending;
   close_entry(std::move(entry), sent, outcome, addresses);
   for (const ThingPtr& thing : addresses) session_.inventory.add_created(thing, session_.sent());
   if (addresses.empty() || addresses.front()->gone) co_return outcome;
@@ -162,6 +183,10 @@ void Creations::close_entry(LedgerEntry entry, const Case& sent, const Outcome& 
   }
 
   if (deletable != addresses.end() && add_location(entry, session_, *deletable)) {
+    // The server may not have kept the marker where we put it.
+    const Json& fields = (*deletable)->fields;
+    if (!fingerprint_of(fields).empty() || sent.damage != nullptr)
+      entry.marked_fields = marked_members(fields, entry.marker);
     addresses.front()->entry = entry.id;
     return collector_.record(entry);
   }
@@ -218,7 +243,9 @@ Task<std::vector<ThingPtr>> Creations::locate(Case sent, Outcome outcome) {
       if (!declared && !candidate.marked && !under_own && !(route.proved && outcome.response.status == 201))
         continue;
       std::optional<bool> confirmed;
-      if (!route.proved || thing.key_pointers != route.key_pointers)
+      // A new sort of creation may be the one that is not stored.
+      const bool novel = declared && outcome.reward > 0 && outcome.response.status == 201;
+      if (!route.proved || thing.key_pointers != route.key_pointers || novel)
         confirmed = co_await confirm(candidate.thing, sent, false);
       const bool presumed = candidate.sure && (declared || route.proved ||
                                                contains(plain_text(thing.keys.back()), answer.run_marker));
@@ -249,7 +276,8 @@ Task<std::optional<bool>> Creations::confirm(ThingPtr thing, Case sent, bool acc
   const auto read = reader != nullptr ? session_.case_about(*reader, thing) : std::nullopt;
   if (!read) co_return std::nullopt;
   const auto calm = session_.calm_around(*thing);
-  if (accuse) co_await session_.courier.clock().sleep(wait_before_accusing);
+  if (accuse && !session_.has_reported(created_not_found(*sent.operation, *reader, 0)))
+    co_await session_.courier.clock().sleep(wait_before_accusing);
   Handling handling;
   handling.judge = [&](const Outcome& outcome) {
     const bool fair =

@@ -20,7 +20,8 @@ class Creations {
 
  private:
   Task<Outcome> create(Case sent, Handling handling, bool reserve);
-  Task<> prepare_change(Case sent);
+  Task<Outcome> change(Case sent, Handling handling);
+  Task<Outcome> remove(Case sent, Handling handling);
   LedgerEntry open_entry(const Case& sent);
   void close_entry(LedgerEntry entry, const Case& sent, const Outcome& outcome,
                    const std::vector<ThingPtr>& addresses);
@@ -40,6 +41,7 @@ class Creations {
   std::map<std::pair<std::size_t, std::size_t>, Route> routes_;  // by operation and kind
   std::map<std::string, std::string> searches_;     // the ledger's standing search of each listing
   std::map<std::size_t, std::size_t> unaccounted_;  // by operation: creations that we could not find
+  std::size_t unsettled_ = 0;                       // creations in flight
   std::uint64_t serial_ = 0;
 };
 

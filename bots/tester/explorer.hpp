@@ -12,7 +12,7 @@ struct Effort {
   double reward = 0;
 
   void add(const Outcome& outcome) {
-    ++requests;
+    requests += outcome.number > 0 ? 1 : 0;
     reward += outcome.reward;
   }
 };

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t most_flow_steps = 12;
 constexpr int flow_patience = 4;
+// A resource with more operations has too many states for a new one to mean much.
+constexpr std::size_t most_rewarded_options = 16;
+constexpr double new_step_reward = 0.5;
 // Before a read that contradicts a write is believed, in case the store is only eventually consistent.
 constexpr Duration wait_for_consistency = std::chrono::milliseconds(200);
 
@@ -18,7 +21,7 @@ bool is_update(const Operation& operation, const Part& part, const Thing& thing)
 
 }  // namespace
 
-Task<> Flow::run(const Operation* creator) {
+Task<> Flow::run(const Operation* creator, const Operation* wanted) {
   const ThingPtr primary = co_await create(creator);
   if (primary == nullptr) co_return;
   // Of its addresses, the one with the most operations.
@@ -32,9 +35,9 @@ Task<> Flow::run(const Operation* creator) {
   if (session_.tests(thing_->kind->reader)) reader_ = thing_->kind->reader;
   calm_ = session_.calm_around(*thing_);
   const bool there = co_await read_created(creator);
-  if (there) co_await act(session_.random.below(std::min(most_flow_steps, 2 * thing_->kind->users.size())));
+  if (there) co_await act(wanted);
   // Now and then it is left for other strategies, in whatever state it has reached.
-  if (there && session_.random.chance(0.8)) co_await remove();
+  if (there && (wanted->method == "DELETE" || session_.random.chance(0.8))) co_await remove();
   primary->reserved = false;
 }
 
@@ -78,39 +81,40 @@ Task<bool> Flow::read_created(const Operation* creator) {
   co_return false;
 }
 
-// A walk over the resource's operations that favours those which have not worked on it yet, since a
-// change of state may have opened them.
-Task<> Flow::act(std::size_t steps) {
+Task<> Flow::act(const Operation* wanted) {
   const ResourceModel& model = session_.world.model;
-  std::vector<const Operation*> options = thing_->kind->users;
-  std::erase_if(options, [&](const Operation* option) {
-    return !session_.tests(option) || option == reader_ || option == thing_->kind->deleter;
-  });
-  std::vector<double> appeal;
-  for (const Operation* option : options) {
-    const Standing& standing = session_.standing_of(*option);
-    // What seldom works is what needs the right state.
-    const double rarity =
-        1 - static_cast<double>(standing.successes) / static_cast<double>(standing.requests + 1);
-    appeal.push_back(standing.worth() * (0.3 + rarity) *
-                     (option->method == "DELETE"       ? 0.2
-                      : is_read_method(option->method) ? 0.5
-                                                       : 1));
-  }
-  std::vector<double> weights = appeal;
-  const Aim aim{thing_};
-  for (; steps > 0 && !options.empty() && thing_->exists() && !session_.exhausted(); --steps) {
-    const std::size_t chosen = session_.random.weighted(weights);
-    const Operation* operation = options[chosen];
-    if (is_update(*operation, model.part_of(*operation), *thing_)) {
-      co_await update(operation);
+  std::vector<const Operation*> updates;
+  std::vector<const Operation*> options;
+  for (const Operation* user : thing_->kind->users) {
+    if (!session_.tests(user) || user == reader_ || user == thing_->kind->deleter ||
+        model.part_of(*user).moves)
       continue;
-    }
+    (is_update(*user, model.part_of(*user), *thing_) ? updates : options).push_back(user);
+  }
+  const bool wants_update = has(updates, wanted);
+  const std::size_t changes = updates.empty() ? 0 : wants_update ? 3 : session_.random.below(2);
+  for (std::size_t i = 0; i < changes && goes_on(); ++i) {
+    const Operation* operation = wants_update ? wanted : session_.random.pick(updates);
+    co_await update(operation);
+  }
+  if (!options.empty() && !wants_update && wanted != thing_->kind->deleter) co_await walk(std::move(options));
+}
+
+Task<> Flow::walk(std::vector<const Operation*> options) {
+  StateGraph& graph = session_.states_of(*thing_->kind);
+  StateGraph::State state;
+  const Aim aim{thing_};
+  for (std::size_t step = 0; step < most_flow_steps && goes_on(); ++step) {
+    std::vector<double> weights = graph.appeal(state, options);
+    // With nothing new in sight, a few steps will do.
+    if (std::ranges::max(weights) < 0.1 && session_.random.chance(0.4)) break;
+    for (std::size_t i = 0; i < options.size(); ++i) weights[i] *= session_.standing_of(*options[i]).worth();
+    const Operation* operation = options[session_.random.weighted(weights)];
     const Outcome outcome = co_await explorer_.reach(operation, aim, 1, &effort_);
     if (!is_read_method(operation->method)) state_ = nullptr;
-    if (outcome.response.succeeded()) appeal[chosen] *= 0.05;
-    if (outcome.response.succeeded() && outcome.deed != nullptr) weights = appeal;
-    weights[chosen] = appeal[chosen] * (outcome.response.succeeded() ? 1 : 0.02);
+    if (graph.record(state, *operation, outcome.response.succeeded()) &&
+        options.size() <= most_rewarded_options)
+      effort_.reward += new_step_reward;
   }
 }
 
@@ -127,9 +131,9 @@ Task<> Flow::update(const Operation* operation) {
     draft = std::move(broken);
     break;
   }
-  const Case unwritten;
-  const Outcome none;
-  if (state_.is_null()) co_await read_after(unwritten, none, nullptr);
+  // Only what others do between the two reads can mislead.
+  const auto calm = session_.calm_around(*thing_);
+  if (std::exchange(calm_, calm) != calm || state_.is_null()) co_await look();
   const Aim aim{thing_};
   const auto write = co_await explorer_.prepare(std::move(draft), aim, &effort_);
   if (!write || write->target != thing_) co_return;
@@ -150,15 +154,18 @@ Task<> Flow::update(const Operation* operation) {
 Task<> Flow::remove() {
   const Operation* deleter = thing_->kind->deleter;
   if (!session_.tests(deleter) || !thing_->exists() || session_.exhausted()) co_return;
-  // The children go first, and that may show in the resource.
-  const Case unwritten;
-  const Outcome none;
-  if (state_.is_null()) co_await read_after(unwritten, none, nullptr);
+  if (state_.is_null()) co_await look();
   const auto removal = session_.case_about(*deleter, thing_);
   if (!removal) co_return;
   const Outcome removed = co_await creations_.send(*removal);
   effort_.add(removed);
   if (removed.response.succeeded()) co_await read_after(*removal, removed, judge_deletion);
+}
+
+Task<> Flow::look() {
+  const Case unwritten;
+  const Outcome unanswered;
+  co_await read_after(unwritten, unanswered, nullptr);
 }
 
 Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
@@ -173,8 +180,9 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     Handling handling;
     if (written.deed != nullptr) handling.prelude.push_back(written.deed);
     handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
-      if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !is_undisturbed())
-        return std::nullopt;
+      // Nothing that others do could bring a deleted resource back.
+      const bool fair = judge == judge_deletion || is_undisturbed();
+      if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !fair) return std::nullopt;
       const auto failure =
           judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),
                  written.response.status, written.resource(noun), before, outcome.resource(noun)});

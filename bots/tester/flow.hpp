@@ -12,18 +12,22 @@ class Flow {
   Flow(Session& session, Creations& creations, Explorer& explorer, Effort& effort)
       : session_(session), creations_(creations), explorer_(explorer), effort_(effort) {}
 
-  Task<> run(const Operation* creator);
+  // `wanted` is the operation whose turn it is, which the flow dwells on.
+  Task<> run(const Operation* creator, const Operation* wanted);
 
  private:
   using Judge = std::optional<Failure> (*)(const Change&);
 
   Task<ThingPtr> create(const Operation* creator);
   Task<bool> read_created(const Operation* creator);
-  Task<> act(std::size_t steps);
+  Task<> act(const Operation* wanted);
+  Task<> walk(std::vector<const Operation*> options);
   Task<> update(const Operation* operation);
   Task<> remove();
+  Task<> look();
   // Reads the resource again, and judges what the write did to it.
   Task<> read_after(Case write, Outcome written, Judge judge);
+  bool goes_on() const { return thing_->exists() && !session_.exhausted(); }
   bool is_undisturbed() const { return calm_ && calm_ == session_.calm_around(*thing_); }
 
   Session& session_;

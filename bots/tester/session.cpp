@@ -80,7 +80,8 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
             random,
             marker,
             std::chrono::floor<std::chrono::days>(courier.clock().now())},
-      policy_(policy) {
+      policy_(policy),
+      recurrence_(settings.operations.size()) {
   for (const Operation* operation : settings.operations) tested_.insert(operation->index);
   const auto limit = settings.budget.time_limit();
   deadline_ = limit ? courier.clock().now() + *limit : Instant::max();
@@ -114,7 +115,11 @@ std::optional<std::uint64_t> Session::calm_around(const Thing& thing) const {
   std::vector<const Thing*> around = {&everything_};
   for (const Thing* at = &thing; at != nullptr; at = at->parent.get()) {
     if (at != &thing && at != own) around.push_back(at);
-    for (const ThingPtr& referred : at->referred) around.push_back(&referred->primary());
+    // Deleting what it refers to may take it along.
+    const auto is_going = [](const ThingPtr& referred) {
+      return !referred->exists() || referred->primary().reserved;
+    };
+    if (std::ranges::any_of(at->referred, is_going)) return std::nullopt;
   }
   std::uint64_t changes = 0;
   for (const Thing* other : around) {

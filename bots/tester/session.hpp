@@ -10,6 +10,7 @@
 #include "generator/cases/reproduction.hpp"
 #include "generator/strategies/bandit.hpp"
 #include "generator/strategies/novelty.hpp"
+#include "generator/strategies/state_graph.hpp"
 #include "oracle/triage/recurrence.hpp"
 
 namespace unrest {
@@ -52,6 +53,7 @@ class Session {
     return memories_.try_emplace(operation.index, operation).first->second;
   }
   Standing& standing_of(const Operation& operation) { return standings_[operation.index]; }
+  StateGraph& states_of(const Kind& kind) { return states_[kind.index]; }
   bool tests(const Operation* operation) const {
     return operation != nullptr && tested_.contains(operation->index);
   }
@@ -88,6 +90,7 @@ class Session {
   std::set<std::size_t> tested_;
   std::map<std::size_t, OperationMemory> memories_;
   std::map<std::size_t, Standing> standings_;
+  std::map<std::size_t, StateGraph> states_;
   std::set<std::string> reported_;
   Novelty novelty_;
   Recurrence recurrence_;

@@ -123,7 +123,7 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
     co_return;
   }
   Flow flow(session_, creations_, explorer_, *effort);
-  co_await flow.run(session_.random.pick(creators));
+  co_await flow.run(session_.random.pick(creators), operation);
 }
 
 bool Tester::has_stalled(const Bandit& bandit) const {

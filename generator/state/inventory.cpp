@@ -19,7 +19,7 @@ constexpr int worst_luck = -4;
 constexpr std::size_t most_sightings = 1'000'000;
 
 std::uint64_t address_of(const Kind& kind, const std::vector<Json>& keys) {
-  std::uint64_t hash = kind.index;
+  std::uint64_t hash = stable_hash(kind.path);
   for (const Json& key : keys) hash = stable_hash(plain_text(key) + "\n", hash);
   return hash;
 }

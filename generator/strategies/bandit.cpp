@@ -10,6 +10,9 @@ constexpr double prior_gain = 0.5;
 constexpr double prior_cost = 4;
 // A boundary not yet tried is worth trying whatever the others gave.
 constexpr double unwalked_value = 0.12;
+// So are a write's first flows: their checks find nothing new until they find a fault.
+constexpr std::uint64_t least_flows = 8;
+constexpr double unlived_value = 0.15;
 
 }  // namespace
 
@@ -47,7 +50,11 @@ double Bandit::value(std::size_t player, std::size_t arm) const {
   const double prior =
       name == "examples" || (!has_inputs && name != "stateful") ? prior_gain / 5 : prior_gain;
   const bool unwalked = name == "boundary" && who.memory->walk.unwalked() > 0 && who.standing->successes > 0;
-  return (record.gain + prior) / (record.cost + prior_cost) + (unwalked ? unwalked_value : 0);
+  const bool unlived = name == "stateful" && record.turns < least_flows && who.standing->successes > 0 &&
+                       !is_read_method(who.memory->operation().method);
+  return (record.gain + prior) / (record.cost + prior_cost) + (unwalked  ? unwalked_value
+                                                               : unlived ? unlived_value
+                                                                         : 0);
 }
 
 void Bandit::revalue(std::size_t player) {
@@ -68,7 +75,7 @@ Bandit::Turn Bandit::choose(Random& random) {
 void Bandit::reward(Turn turn, double gain, std::uint64_t cost) {
   Arm& arm = arms_[turn.player][turn.arm];
   arm = {arm.gain * gain_kept + gain,
-         arm.cost * cost_kept + static_cast<double>(std::max<std::uint64_t>(cost, 1))};
+         arm.cost * cost_kept + static_cast<double>(std::max<std::uint64_t>(cost, 1)), arm.turns + 1};
   revalue(turn.player);
 }
 

@@ -46,6 +46,7 @@ class Bandit {
   struct Arm {
     double gain = 0;
     double cost = 0;
+    std::uint64_t turns = 0;
   };
 
   double value(std::size_t player, std::size_t arm) const;

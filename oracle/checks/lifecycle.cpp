@@ -1,5 +1,7 @@
 #include "oracle/checks/lifecycle.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "core/text/names.hpp"
@@ -37,6 +39,12 @@ bool looks_retired(const Json& resource) {
     return (value == true && says_gone(name)) || (value.is_string() && contains(lower(name), "delet")) ||
            (value == false && contains(lower(name), "active"));
   });
+}
+
+// Whether storing the value might turn it into the old one.
+bool may_be_rounded(const Json& sent, const Json& old) {
+  return sent.is_structured() ||
+         (sent.is_number_float() && old.is_number() && std::fabs(exact_number(sent) - exact_number(old)) < 1);
 }
 
 // The names of the fields that the write would change, and that can be read back.
@@ -84,7 +92,7 @@ std::optional<Failure> judge_update(const Change& change) {
   // Servers round, trim and ignore fields, so only one that the write's own answer confirmed is certain.
   for (const std::string& name : names) {
     if (kept_old(name) && json_equal(member(change.answered, name), change.sent[name]) &&
-        !change.sent[name].is_structured() && !change.sent[name].is_number_float()) {
+        !may_be_rounded(change.sent[name], change.before[name])) {
       return lifecycle_failure("update_not_visible", Severity::error, change, describe(name));
     }
   }

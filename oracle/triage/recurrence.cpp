@@ -19,11 +19,10 @@ bool Recurrence::confirms(const Failure& failure, std::uint64_t sent_at, std::ui
     suspicion.last_failed = now;
     suspicion.recovered = 0;
   }
-  // Silence costs a whole timeout each time, so less of it is asked for; and where one operation alone
-  // is silent, there may be no other to succeed.
+  // Silence costs a whole timeout each time, so less of it is asked for; and where a run has one operation
+  // alone, there is no other to succeed.
   if (failure.check == "no_answer")
-    return suspicion.separate >= 2 ||
-           (suspicion.total >= 3 && suspicions_.size() == 1 && suspicion.last_failed < sent_at);
+    return suspicion.separate >= 2 || (suspicion.total >= 3 && alone_ && suspicion.last_failed < sent_at);
   return suspicion.separate >= 3;
 }
 

@@ -12,6 +12,8 @@ namespace unrest {
 // while other requests succeeded. Moments are request numbers.
 class Recurrence {
  public:
+  explicit Recurrence(std::size_t operations = 0) : alone_(operations == 1) {}
+
   static bool applies_to(const Failure& failure, int status);
 
   void saw_success(std::uint64_t sent_at, std::uint64_t now);
@@ -26,6 +28,7 @@ class Recurrence {
     std::uint64_t recovered = 0;  // when a request sent after the last failure first succeeded
   };
 
+  bool alone_;
   std::map<std::string, Suspicion> suspicions_;
 };
 
