@@ -7,6 +7,7 @@
 #include "specs/api/path_template.hpp"
 #include "specs/api/servers.hpp"
 #include "specs/schema/keywords.hpp"
+#include "specs/schema/shape.hpp"
 
 namespace unrest {
 namespace {
@@ -109,7 +110,11 @@ void Api::find_shadows(Operation& operation) const {
   for (std::size_t at = outline.find("{}"); at != std::string::npos;
        at = outline.find("{}", at + 1), ++parameter) {
     const auto literals = literals_after_.find(outline.substr(0, at));
-    if (literals != literals_after_.end()) parameter->shadowed_by = literals->second;
+    if (literals == literals_after_.end()) continue;
+    parameter->shadowed_by = literals->second;
+    // By listing a value, the author says that it reaches this operation.
+    for (const Json& choice : Shape::of(parameter->schema).choices.value_or(std::vector<Json>{}))
+      std::erase(parameter->shadowed_by, plain_text(choice));
   }
 }
 

@@ -64,6 +64,12 @@ std::optional<std::vector<std::string>> match_path(std::string_view path, std::s
   return actual.empty() ? std::optional(values) : std::nullopt;
 }
 
+std::optional<std::string> joint_before(std::string_view path, std::size_t parameter) {
+  const std::string literal = split_path(without_suffix(path)).literals.at(parameter);
+  if (parameter == 0 || has(literal, '/')) return std::nullopt;
+  return escape_literal(literal);
+}
+
 std::string path_outline(std::string_view path) {
   return join(split_path(without_suffix(path)).literals, "{}");
 }

@@ -15,6 +15,8 @@ std::vector<std::string> path_parameter_names(std::string_view path);
 std::string fill_path(std::string_view path, const std::vector<std::string>& values);
 // The text, still escaped, that stands in `actual` for each parameter.
 std::optional<std::vector<std::string>> match_path(std::string_view path, std::string_view actual);
+// What stands between a parameter and the one before it, if they share a segment.
+std::optional<std::string> joint_before(std::string_view path, std::size_t parameter);
 // Without the parameters' names, so that "/pets/{id}" and "/pets/{petId}" compare equal.
 std::string path_outline(std::string_view path);
 

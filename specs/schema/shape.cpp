@@ -1,5 +1,7 @@
 #include "specs/schema/shape.hpp"
 
+#include <cmath>
+
 #include "core/text/text.hpp"
 
 namespace unrest {
@@ -10,6 +12,16 @@ constexpr std::size_t max_alternatives = 32;
 
 void narrow_range(SizeRange& range, const SizeRange& by) {
   range = {std::max(range.least, by.least), std::min(range.most, by.most)};
+}
+
+// The least that a short search finds, or else their product.
+double common_multiple(double first, double second) {
+  constexpr int longest_search = 1000;
+  for (int times = 1; times <= longest_search; ++times) {
+    const double ratio = times * first / second;
+    if (ratio > 0.5 && std::fabs(ratio - std::round(ratio)) < 1e-9) return times * first;
+  }
+  return first * second;
 }
 
 }  // namespace
@@ -49,8 +61,8 @@ void Shape::narrow(const Schema& schema) {
     minimum = schema.minimum;
   if (schema.maximum && (!maximum || maximum->admits_from_above(schema.maximum->value)))
     maximum = schema.maximum;
-  if (schema.multiple_of && multiple_of != schema.multiple_of)
-    multiple_of = *schema.multiple_of * multiple_of.value_or(1);
+  if (schema.multiple_of)
+    multiple_of = common_multiple(*schema.multiple_of, multiple_of.value_or(*schema.multiple_of));
   narrow_range(length, schema.length);
   narrow_range(item_count, schema.item_count);
   narrow_range(property_count, schema.property_count);

@@ -134,8 +134,9 @@ class ValueCheck {
         });
       }
     }
-    const StringFormat* format =
-        role_ == Role::plain || schema_.format.empty() ? nullptr : find_format(schema_.format);
+    // A value that the enum lists is meant, whatever the format beside it says.
+    const bool asserted = role_ != Role::plain && !schema_.format.empty() && !schema_.choices;
+    const StringFormat* format = asserted ? find_format(schema_.format) : nullptr;
     if (const Conformance verdict = format != nullptr ? format->check(text) : Conformance::yes;
         verdict != Conformance::yes) {
       is_not(verdict == Conformance::no ? format_breach() : Fit::maybe, "format",

@@ -3,6 +3,7 @@
 #include "core/http/media_type.hpp"
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
+#include "specs/schema/validate.hpp"
 #include "specs/wire/forms.hpp"
 #include "specs/wire/typing.hpp"
 #include "specs/wire/xml.hpp"
@@ -22,6 +23,15 @@ std::string concrete_type(const Content& content, const Json& value) {
     if (media_fit(essence, type) > 0 || !has(essence, '/')) return type;
   }
   return replace_all(essence, "*", essence.starts_with("image/") ? "png" : "vnd.example");
+}
+
+Decoded decode_plain(const Shape& shape, const Json& text) {
+  Json value = typed(text, shape);
+  if ((shape.likely_types() & type::scalar) == 0)
+    return {std::move(value), "has a structure that its media type does not define"};
+  const bool forgiven =
+      fit_of(shape.roots, value, Role::request) == Fit::no && could_be_forgiven(text, shape);
+  return {std::move(value), forgiven ? "is spelled in a way that some servers forgive" : ""};
 }
 
 }  // namespace
@@ -49,11 +59,7 @@ Decoded decode_body(const Content& content, std::string_view content_type, std::
     case Syntax::form: return decode_form(content, bytes);
     case Syntax::multipart:
       return decode_multipart(content, header_parameter(content_type, "boundary"), bytes);
-    default: {
-      const bool plain = (shape.likely_types() & type::scalar) != 0;
-      return {typed(std::string(bytes), shape),
-              plain ? "" : "has a structure that its media type does not define"};
-    }
+    default: return decode_plain(shape, std::string(bytes));
   }
 }
 

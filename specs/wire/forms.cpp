@@ -6,6 +6,7 @@
 #include "core/http/url.hpp"
 #include "core/random.hpp"
 #include "core/text/text.hpp"
+#include "specs/schema/validate.hpp"
 
 namespace unrest {
 namespace {
@@ -27,19 +28,32 @@ Serialization field_form(const Content& content, std::string_view name, const Sh
   return form;
 }
 
-// The shape, with the fields of all its alternatives.
-std::map<std::string, Shape> fields_of(const Content& content) {
+// The fields of one alternative, and those that only the others have.
+std::map<std::string, Shape> fields_of(const Shape& chosen, const std::vector<Shape>& alternatives) {
   std::map<std::string, Shape> fields;
-  for (const Shape& alternative : Shape::of(content.schema).alternatives()) {
+  const auto add = [&](const Shape& alternative) {
     for (const std::string& name : alternative.property_names()) {
       if (!fields.contains(name)) fields.emplace(name, alternative.property(name));
     }
+  };
+  add(chosen);
+  std::ranges::for_each(alternatives, add);
+  return fields;
+}
+
+std::map<std::string, Shape> fields_to_write(const Content& content, const Json& value) {
+  const std::vector<Shape> alternatives = Shape::of(content.schema).alternatives();
+  const Shape& chosen = *std::ranges::min_element(
+      alternatives, {}, [&](const Shape& shape) { return fit_of(shape.roots, value, Role::request); });
+  std::map<std::string, Shape> fields = fields_of(chosen, alternatives);
+  for (const auto& [name, item] : members_of(value)) {
+    if (!fields.contains(name)) fields.emplace(name, chosen.property(name));
   }
   return fields;
 }
 
-Decoded decode_fields(const Content& content, NamedValues pairs, Escaping escaping) {
-  const std::map<std::string, Shape> fields = fields_of(content);
+Decoded read_fields(const Content& content, const Shape& chosen, const std::map<std::string, Shape>& fields,
+                    NamedValues pairs, Escaping escaping) {
   std::set<std::string> names;
   for (const auto& [name, shape] : fields) names.insert(name);
   Decoded body{Json::object()};
@@ -52,10 +66,33 @@ Decoded decode_fields(const Content& content, NamedValues pairs, Escaping escapi
   for (const auto& [name, shape] : fields) take(name, shape);
   for (const auto& [name, text] : NamedValues(pairs)) {
     const std::string plain = escaping == Escaping::none ? name : decode_query_text(name);
-    take(plain, Shape::of(content.schema).property(plain));
+    take(plain, chosen.property(plain));
   }
   if (!pairs.empty()) body.doubt = "has a field that is not in its declared style";
   return body;
+}
+
+// Keeps the reading that does the sender most justice.
+Decoded decode_fields(const Content& content, const NamedValues& pairs, Escaping escaping) {
+  const std::vector<Shape> alternatives = Shape::of(content.schema).alternatives();
+  Decoded best;
+  Fit best_fit = Fit::no;
+  for (const Shape& chosen : alternatives) {
+    Decoded body = read_fields(content, chosen, fields_of(chosen, alternatives), pairs, escaping);
+    const Fit fit = body.doubt.empty() ? fit_of({content.schema}, body.value.value_or(nullptr), Role::request)
+                                       : Fit::maybe;
+    if (fit == Fit::yes) return body;
+    if (!best.value || fit < best_fit) std::tie(best, best_fit) = std::pair(std::move(body), fit);
+  }
+  return best;
+}
+
+std::string part_name(std::string_view head) {
+  for (const std::string& line : split(head, "\r\n")) {
+    if (equal_ignoring_case(cut(line, ":").first, "Content-Disposition"))
+      return header_parameter(line, "name");
+  }
+  return "";
 }
 
 std::string part_head(const std::string& name, const std::string& type, const std::string& file_name) {
@@ -94,7 +131,7 @@ FileType file_type_of(std::string_view bytes) {
 
 std::string encode_form(const Content& content, const Json& value) {
   if (!value.is_object()) return scalar_text(value);
-  std::map<std::string, Shape> fields = fields_of(content);
+  std::map<std::string, Shape> fields = fields_to_write(content, value);
   std::vector<std::string> assignments;
   for (const auto& [name, item] : members_of(value)) {
     const Serialization form = field_form(content, name, fields[name]);
@@ -111,7 +148,7 @@ Decoded decode_form(const Content& content, std::string_view bytes) {
 }
 
 EncodedBody encode_multipart(const Content& content, const std::string& media_type, const Json& value) {
-  std::map<std::string, Shape> fields = fields_of(content);
+  std::map<std::string, Shape> fields = fields_to_write(content, value);
   std::vector<std::string> parts;
   for (const auto& [name, item] : members_of(value)) {
     const Shape& field = fields[name];
@@ -138,10 +175,13 @@ Decoded decode_multipart(const Content& content, const std::string& boundary, st
   NamedValues pairs;
   for (std::size_t i = 1; i + 1 < sections.size(); ++i) {
     const auto [head, text] = cut(sections[i], "\r\n\r\n");
-    pairs.emplace_back(header_parameter(cut(trim(head), "\r\n").first, "name"), text);
+    pairs.emplace_back(part_name(head), text);
   }
   Decoded body = decode_fields(content, pairs, Escaping::none);
   if (pairs.empty()) body.doubt = "has no parts";
+  if (std::ranges::any_of(pairs,
+                          [](const NamedValue& part) { return contains_any(part.first, {"%", "\\"}); }))
+    body.doubt = "has a part whose name servers unescape in different ways";
   if ((Shape::of(content.schema).likely_types() & type::object) == 0)
     body.doubt = "is a form, but its schema is no object";
   return body;

@@ -23,6 +23,29 @@ bool may_derail(const Parameter& parameter, std::string_view segment) {
          has(parameter.shadowed_by, text);
 }
 
+// In "{name}{extension}" only an enum can tell where the second begins.
+bool split_at_choice(std::string& first, std::string& second, const Parameter& of_second) {
+  const Shape shape = Shape::of(of_second.schema);
+  const std::string both = first + second;
+  int ways = 0;
+  for (const Json& choice : shape.choices.value_or(std::vector<Json>{})) {
+    const std::string text = encode_text({of_second.name, of_second.serialization, Escaping::path}, choice);
+    if (text.empty() || !both.ends_with(text)) continue;
+    first = both.substr(0, both.size() - text.size());
+    second = text;
+    ++ways;
+  }
+  return ways == 1;
+}
+
+// Whether it takes the pairs that no other parameter claims, as an exploded object does.
+bool spreads(const Parameter& parameter, const Shape& shape) {
+  const Serialization& form = parameter.serialization;
+  const Types types = shape.likely_types();
+  return form.style == Style::form && form.explode && form.media_type.empty() && types != type::any &&
+         (types & type::object) != 0;
+}
+
 class RequestDecoder {
  public:
   RequestDecoder(const Operation& operation, const Request& request)
@@ -33,8 +56,8 @@ class RequestDecoder {
     decode_path(path);
     decode_query(query);
     NamedValues cookies;
-    for (const std::string& cookie : split(request_.headers.get("Cookie"), "; ")) {
-      if (!cookie.empty()) cookies.emplace_back(cut(cookie, "="));
+    for (const std::string& cookie : split(request_.headers.get("Cookie"), ";")) {
+      if (!trim(cookie).empty()) cookies.emplace_back(cut(trim(cookie), "="));
     }
     if (has(request_.headers.get("Cookie"), '%'))
       result_.doubts.emplace_back("/cookie", "is escaped, which not all servers undo");
@@ -45,18 +68,33 @@ class RequestDecoder {
   }
 
  private:
+  using Shaped = std::vector<std::pair<const Parameter*, Shape>>;
+
   void keep(const Parameter& parameter, Decoded decoded) {
     if (decoded.value) result_.inputs.set(parameter, std::move(*decoded.value));
     if (!decoded.doubt.empty()) result_.doubts.emplace_back(parameter.pointer(), std::move(decoded.doubt));
   }
 
+  void split_shared_segments(std::vector<std::string>& texts) {
+    for (std::size_t i = 1; i < texts.size(); ++i) {
+      const auto joint = joint_before(operation_.path, i);
+      if (!joint) continue;
+      const bool clear = joint->empty() ? split_at_choice(texts[i - 1], texts[i], operation_.parameters[i])
+                                        : !contains(texts[i], *joint);
+      if (clear) continue;
+      result_.may_miss = true;
+      result_.doubts.emplace_back("/path", "has a segment that can be split in several ways");
+    }
+  }
+
   void decode_path(std::string_view path) {
-    const auto segments = match_path(operation_.path, path);
+    auto segments = match_path(operation_.path, path);
     if (!segments) {
       result_.may_miss = true;
       result_.doubts.emplace_back("/path", "does not fit the operation's");
       return;
     }
+    split_shared_segments(*segments);
     for (std::size_t i = 0; i < segments->size(); ++i) {
       const Parameter& parameter = operation_.parameters[i];
       const std::string& segment = (*segments)[i];
@@ -91,19 +129,35 @@ class RequestDecoder {
     decode_keyed(Location::query, pairs, Escaping::query);
   }
 
+  // A pair is contested when several parameters name it, or none does and several would take it.
+  void doubt_contested_pairs(const Shaped& wanted, const NamedValues& pairs, Escaping escaping) {
+    std::multiset<std::string> named;
+    int takers = 0;
+    for (const auto& [parameter, shape] : wanted) {
+      const bool taker = spreads(*parameter, shape);
+      takers += taker ? 1 : 0;
+      for (const std::string& name : taker ? shape.property_names() : std::vector{parameter->name})
+        named.insert(name);
+    }
+    for (const auto& [key, text] : pairs) {
+      const std::size_t claims =
+          named.count(escaping == Escaping::query ? decode_query_text(key) : percent_decode(key));
+      if (claims == 1 || (claims == 0 && takers < 2)) continue;
+      result_.doubts.emplace_back(
+          "/" + std::string(name_of(wanted[0].first->in)),
+          "has a pair, " + shorten(key, 40) + ", that several parameters could claim");
+      return;
+    }
+  }
+
   void decode_keyed(Location in, NamedValues& pairs, Escaping escaping) {
-    std::vector<std::pair<const Parameter*, Shape>> wanted;
+    Shaped wanted;
     for (const Parameter& parameter : operation_.parameters) {
       if (parameter.in == in && !pairs.empty()) wanted.emplace_back(&parameter, Shape::of(parameter.schema));
     }
-    // An exploded object takes what no other parameter claims, so those come last.
-    const auto spreads = [](const auto& entry) {
-      const Serialization& form = entry.first->serialization;
-      const Types types = entry.second.likely_types();
-      return form.style == Style::form && form.explode && form.media_type.empty() && types != type::any &&
-             (types & type::object) != 0;
-    };
-    std::ranges::stable_partition(wanted, std::not_fn(spreads));
+    std::ranges::stable_partition(wanted,
+                                  [](const auto& entry) { return !spreads(*entry.first, entry.second); });
+    doubt_contested_pairs(wanted, pairs, escaping);
     for (auto entry = wanted.begin(); entry != wanted.end(); ++entry) {
       std::set<std::string> foreign;
       for (auto later = entry + 1; later != wanted.end() && !is_plain_scalar(entry->second); ++later) {
@@ -132,7 +186,7 @@ class RequestDecoder {
       }
       Decoded decoded = decode_text({parameter.name, parameter.serialization, Escaping::none},
                                     Shape::of(parameter.schema), trim(*text));
-      if (!is_printable_ascii(*text)) decoded.doubt = "is not plain ASCII";
+      if (!is_printable_ascii(replace_all(*text, "\t", " "))) decoded.doubt = "is not plain ASCII";
       keep(parameter, std::move(decoded));
     }
   }
@@ -144,7 +198,7 @@ class RequestDecoder {
         result_.doubts.emplace_back("/body", "is empty, which servers take for absent or for a value");
       return;
     }
-    if (is_read_method(request_.method) || operation_.bodies.empty() || type.empty()) {
+    if (operation_.bodies.empty() || type.empty()) {
       result_.doubts.emplace_back("/body", "is one that a server may ignore or guess at");
     }
     const Content* content = content_for(operation_.bodies, type);

@@ -26,12 +26,12 @@ std::string unescaped(const Field& field, std::string_view text) {
 }
 
 // Splits before it unescapes, as the standard says. Many servers do the reverse, hence the doubt.
+// A space, tab or pipe is itself escaped, so there the reverse is the only way.
 Texts read_list(const Field& field, std::string_view text, char delimiter) {
   Texts texts{Json::array()};
-  const std::string plain(1, delimiter);
-  const bool bare = field.escaping == Escaping::none || has(std::string_view(",.;"), delimiter);
-  for (const std::string& piece : split(text, bare ? plain : percent_encode(plain))) {
-    const std::string item = unescaped(field, piece);
+  const bool bare = has(std::string_view(",.;"), delimiter);
+  for (const std::string& piece : split(bare ? std::string(text) : unescaped(field, text), {&delimiter, 1})) {
+    const std::string item = bare ? unescaped(field, piece) : piece;
     if (item.empty() || has(item, delimiter) || item != trim(item))
       texts.doubt = "has an item that is empty or holds its delimiter";
     if (!text.empty()) texts.value.push_back(item);
@@ -74,6 +74,12 @@ Texts read_text(const Field& field, std::string_view text, Types structure) {
   if (structure == type::object) return read_object(std::move(list), true);
   for (Json& item : list.value) item = std::string(cut(string_of(item), "=").second);
   return list;
+}
+
+bool has_style_prefix(const Field& field, std::string_view text, Types structure) {
+  if (field.form.style != Style::matrix) return field.form.style != Style::label || text.starts_with('.');
+  if (field.form.explode && structure == type::object) return text.starts_with(';');
+  return percent_decode(cut(text, "=").first) == ";" + std::string(field.name);
 }
 
 // deepObject spells an array as an object whose keys count up.
@@ -124,7 +130,7 @@ Texts read_exploded_object(const Field& field, const NamedValues& pairs,
   return texts;
 }
 
-Texts read_named_pairs(const Field& field, const NamedValues& pairs, Types structure) {
+Texts read_named_pairs(const Field& field, const Shape& shape, const NamedValues& pairs, Types structure) {
   std::vector<std::size_t> used;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (unescaped(field, pairs[i].first) == field.name) used.push_back(i);
@@ -134,8 +140,9 @@ Texts read_named_pairs(const Field& field, const NamedValues& pairs, Types struc
   if (structure == type::array && field.form.explode) {
     for (const std::size_t i : used) texts.value.push_back(unescaped(field, pairs[i].second));
     // Some servers split a lone value at its commas, and some drop an empty one.
-    const std::string& first = string_of(texts.value[0]);
-    if (has(texts.value, "") || (used.size() == 1 && has(first, ',')))
+    const Shape item = shape.item(0);
+    const bool divisible = used.size() == 1 && !item.is_binary() && (item.likely_types() & type::scalar) != 0;
+    if (has(texts.value, "") || (divisible && has(string_of(texts.value[0]), ',')))
       texts.doubt = "has an item that is empty or holds a comma";
   } else {
     texts = read_joined(field, pairs[used.back()].second, structure, field.form.delimiter, false);
@@ -189,7 +196,11 @@ Interpretation interpret(const Field& field, const Shape& shape, const ReadAs& r
 }  // namespace
 
 Decoded decode_text(const Field& field, const Shape& shape, std::string_view text) {
-  const ReadAs read = [&](Types structure, const Shape&) { return read_text(field, text, structure); };
+  const ReadAs read = [&](Types structure, const Shape&) {
+    Texts texts = read_text(field, text, structure);
+    if (!has_style_prefix(field, text, structure)) texts.doubt = "is not in its declared style";
+    return texts;
+  };
   return interpret(field, shape, read).decoded;
 }
 
@@ -200,7 +211,7 @@ Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs,
     Texts texts = deep ? read_deep_object(field, alternative, pairs)
                   : structure == type::object && field.form.explode
                       ? read_exploded_object(field, pairs, foreign)
-                      : read_named_pairs(field, pairs, structure);
+                      : read_named_pairs(field, alternative, pairs, structure);
     return texts.used.empty() ? std::nullopt : std::optional(std::move(texts));
   };
   Interpretation best = interpret(field, shape, read);

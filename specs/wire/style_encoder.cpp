@@ -17,6 +17,14 @@ std::string delimiter_of(const Field& field) {
   return field.form.delimiter == ',' ? "," : escaped(field, std::string(1, field.form.delimiter));
 }
 
+// A comma or a full stop may stand for itself, but not in a list that it delimits.
+std::string escaped_item(const Field& field, std::string_view text) {
+  std::string item = escaped(field, text);
+  if (field.escaping == Escaping::none) return item;
+  if (!field.form.explode) return replace_all(item, ",", "%2C");
+  return field.form.style == Style::label ? replace_all(item, ".", "%2E") : item;
+}
+
 // The escaped items of an array, or members of an object with `between` after each key.
 std::vector<std::string> pieces_of(const Field& field, const Json& value, std::string_view between) {
   if (!field.form.media_type.empty()) {
@@ -26,8 +34,8 @@ std::vector<std::string> pieces_of(const Field& field, const Json& value, std::s
   if (!value.is_structured()) return {escaped(field, scalar_text(value))};
   std::vector<std::string> pieces;
   for (auto item = value.begin(); item != value.end(); ++item) {
-    const std::string key = value.is_object() ? escaped(field, item.key()).append(between) : "";
-    pieces.push_back(key + escaped(field, scalar_text(*item)));
+    const std::string key = value.is_object() ? escaped_item(field, item.key()).append(between) : "";
+    pieces.push_back(key + escaped_item(field, scalar_text(*item)));
   }
   return pieces;
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/http/media_type.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
 #include "specs/schema/shape.hpp"
@@ -33,13 +34,27 @@ bool is_exotic(const Json& value, const Shape& shape) {
   return false;
 }
 
+bool has_default(const Shape& shape) {
+  return std::ranges::any_of(shape.parts, [](const Schema* part) { return part->default_value != nullptr; });
+}
+
+// Outside JSON, an empty array or object leaves nothing on the wire.
+bool could_be_empty(const Shape& shape) {
+  return shape.likely_types() != type::any &&
+         std::ranges::any_of(std::array{Json::array(), Json::object()}, [&](const Json& empty) {
+           return (type_of(empty) & shape.likely_types()) != 0 &&
+                  fit_of(shape.roots, empty, Role::request) != Fit::no;
+         });
+}
+
 // What common frameworks do before validating: read null as absent, convert scalars, fill in defaults.
-bool is_tolerable(const Mismatch& mismatch, const Json& whole) {
+bool is_tolerable(const Mismatch& mismatch, const Json& whole, const Schema& of_whole, bool drops_empty) {
   if (mismatch.keyword == "oneOf") return true;
   if (mismatch.keyword == "required") {
-    const Shape field = Shape::of(mismatch.schema).property(pointer_steps(mismatch.pointer).back());
-    return std::ranges::any_of(field.parts,
-                               [](const Schema* part) { return part->default_value != nullptr; });
+    const bool on_top = pointer_parent(mismatch.pointer).empty();
+    const Shape field = Shape({mismatch.schema, on_top ? &of_whole : mismatch.schema})
+                            .property(pointer_steps(mismatch.pointer).back());
+    return has_default(field) || (drops_empty && could_be_empty(field));
   }
   if (mismatch.found == type::null && is_one_of(mismatch.keyword, {"type", "enum"})) return true;
   const Json* value = find_at(whole, mismatch.pointer);
@@ -71,7 +86,11 @@ class Judge {
   // Keeps the gravest finding.
   void find(Validity validity, const std::string& pointer, const std::string& message, std::string rule = "",
             bool tolerable = false) {
-    if (pointer.starts_with("/body")) verdict_.body = std::max(verdict_.body.value_or(validity), validity);
+    if (pointer.starts_with("/body")) {
+      // A server may ignore the body of a GET, and so its faults.
+      if (is_read_method(operation_.method)) validity = Validity::uncertain;
+      verdict_.body = std::max(verdict_.body.value_or(validity), validity);
+    }
     path_is_faulty_ = path_is_faulty_ || pointer.starts_with("/path");
     const bool graver =
         validity > verdict_.validity || (validity == Validity::invalid && verdict_.tolerable && !tolerable);
@@ -90,6 +109,11 @@ class Judge {
     });
   }
 
+  bool body_drops_empty() const {
+    const Syntax syntax = syntax_of(operation_.bodies[decoded_.inputs.content].media_type);
+    return syntax == Syntax::form || syntax == Syntax::multipart || syntax == Syntax::xml;
+  }
+
   void judge_value(const std::string& pointer, const Schema& schema, const Json& value) {
     const bool in_body = pointer == "/body";
     const Validation validation = validate(schema, value, Role::request);
@@ -100,7 +124,7 @@ class Judge {
                                    : "";
       find(Validity::invalid, pointer + mismatch.pointer, mismatch.message,
            (in_body ? mismatch.schema->location : pointer) + " " + mismatch.keyword + " " + name,
-           is_tolerable(mismatch, value));
+           is_tolerable(mismatch, value, schema, in_body && body_drops_empty()));
     }
     if (validation.fit == Fit::maybe) {
       find(Validity::uncertain, pointer + validation.doubts.front().pointer,
@@ -114,16 +138,8 @@ class Judge {
     if ((value == nullptr && !parameter.required) || in_doubt(parameter.pointer())) return;
     if (value != nullptr) return judge_value(parameter.pointer(), *parameter.schema, *value);
     const Shape shape = Shape::of(parameter.schema);
-    // An empty array or object leaves nothing on the wire.
-    const bool could_be_empty =
-        shape.likely_types() != type::any &&
-        std::ranges::any_of(std::array{Json::array(), Json::object()}, [&](const Json& empty) {
-          return fit_of(shape.roots, empty, Role::request) != Fit::no;
-        });
-    const bool has_default =
-        std::ranges::any_of(shape.parts, [](const Schema* part) { return part->default_value != nullptr; });
     find(Validity::invalid, parameter.pointer(), "is required but missing", parameter.pointer() + " required",
-         has_default || could_be_empty);
+         has_default(shape) || could_be_empty(shape));
   }
 
   void judge_body() {
@@ -134,6 +150,7 @@ class Judge {
            decoded_.foreign_type || accepts_empty_body());
     } else if (body != nullptr) {
       verdict_.body = Validity::valid;
+      verdict_.exotic = verdict_.exotic || is_read_method(operation_.method);
       judge_value("/body", *operation_.bodies[decoded_.inputs.content].schema, *body);
     } else if (operation_.body_required) {
       find(Validity::invalid, "/body", "is required but missing", "body required", accepts_empty_body());

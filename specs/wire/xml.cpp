@@ -34,20 +34,24 @@ XmlForm root_form(const Shape& shape) {
   return form;
 }
 
+void declare_namespace(pugi::xml_node element, const XmlForm& form) {
+  const std::string name = form.prefix.empty() ? "xmlns" : "xmlns:" + form.prefix;
+  if (!form.name_space.empty() && element.attribute(name.c_str()).empty())
+    element.append_attribute(name.c_str()).set_value(form.name_space.c_str());
+}
+
 void write_xml(pugi::xml_node parent, const std::string& usual_name, const XmlForm& form, const Shape& shape,
                const Json& value) {
   if (form.attribute || form.text) {
     const std::string text = scalar_text(value);
+    if (form.attribute && !form.prefix.empty()) declare_namespace(parent, form);
     form.text ? parent.text().set(text.c_str())
               : parent.append_attribute(form.name.c_str()).set_value(text.c_str());
     return;
   }
   pugi::xml_node element =
       value.is_array() && !form.wrapped ? parent : parent.append_child(form.name.c_str());
-  if (element != parent && !form.name_space.empty()) {
-    element.append_attribute((form.prefix.empty() ? "xmlns" : "xmlns:" + form.prefix).c_str())
-        .set_value(form.name_space.c_str());
-  }
+  if (element != parent) declare_namespace(element, form);
   for (const Json& item : elements_of(value)) {
     write_xml(element, usual_name, xml_form(shape.item(0), form.wrapped ? form.name : usual_name),
               shape.item(0), item);
