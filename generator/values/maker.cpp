@@ -33,11 +33,16 @@ bool needs_checking(const Shape& shape) {
 void make_sendable(Json& value, const Shape& shape) {
   if (value.is_string() && !shape.choices) value = with_reserved_hosts(string_of(value));
   for (std::size_t i = 0; value.is_array() && i < value.size(); ++i) make_sendable(value[i], shape.item(i));
-  for (auto entry = value.begin(); value.is_object() && entry != value.end();) {
+  if (!value.is_object()) return;
+  Json object = Json::object();
+  const std::vector<std::string> declared = shape.property_names();
+  for (auto entry = value.begin(); entry != value.end(); ++entry) {
     const Shape field = shape.property(entry.key());
+    if (field.read_only) continue;
     make_sendable(*entry, field);
-    entry = field.read_only ? value.erase(entry) : std::next(entry);
+    object[has(declared, entry.key()) ? entry.key() : with_reserved_hosts(entry.key())] = std::move(*entry);
   }
+  value = std::move(object);
 }
 
 // The tag by which a discriminator knows the variant that the shape has become.
@@ -83,19 +88,27 @@ Inputs ValueMaker::make_inputs(const Operation& operation) {
       inputs.set(parameter, std::move(value));
   }
   const bool wanted = operation.body_required || !is_read_method(operation.method);
-  if (operation.bodies.empty() || !wanted) return inputs;
+  if (wanted && !operation.bodies.empty()) add_body(operation, inputs);
+  return inputs;
+}
+
+void ValueMaker::add_body(const Operation& operation, Inputs& inputs) {
   inputs.content = random_.chance(fill_.wild) ? random_.below(operation.bodies.size()) : 0;
   const Content& content = operation.bodies[inputs.content];
   Shape shape = Shape::of(content.schema);
   const Syntax syntax = syntax_of(content.media_type);
-  if (shape.likely_types() == type::any)
-    shape.types = syntax >= Syntax::text && !has(content.media_type, '*') ? type::string : type::object;
-  if (syntax == Syntax::form || syntax == Syntax::multipart)
-    shape.property_count.least = std::max<std::size_t>(shape.property_count.least, 1);
+  const Types usual = syntax >= Syntax::text && !has(content.media_type, '*') ? type::string : type::object;
+  const auto allows_usual = [&](const Shape& alternative) {
+    return (alternative.likely_types() & usual) != 0;
+  };
+  if (shape.likely_types() == type::any && std::ranges::any_of(shape.alternatives(), allows_usual))
+    shape.types = usual;
+  const bool form = syntax == Syntax::form || syntax == Syntax::multipart;
+  if (form) shape.property_count.least = std::max<std::size_t>(shape.property_count.least, 1);
   const bool file = syntax == Syntax::binary && (shape.types & type::string) != 0 && shape.format != "byte" &&
                     !shape.choices && !has(content.media_type, '*');
-  inputs.values["body"] = file ? Json(sample_file(content.media_type, "").bytes) : make(shape, "");
-  return inputs;
+  Json body = file ? Json(sample_file(content.media_type, "").bytes) : make(shape, "");
+  if (operation.body_required || !form || !body.empty()) inputs.values["body"] = std::move(body);
 }
 
 Json ValueMaker::make(const Shape& shape, std::string_view name) {
@@ -119,16 +132,16 @@ Json ValueMaker::make_fitting(const Shape& shape, std::string_view name, std::si
                     (example->empty() && shape.item_count.least + shape.property_count.least > 0));
     if (example && !blank) return std::move(*example);
   }
-  if (!needs_checking(shape)) return make_decided(decide(shape), name, depth);
+  if (!needs_checking(shape)) return make_decided(decide(shape, depth), name, depth);
 
   const Fill asked = fill_;
   Json best;
   Fit best_fit = Fit::no;
   for (int attempt = 0; attempt < tries_to_fit && best_fit != Fit::yes && work_ < most_work; ++attempt) {
     // Alternatives that differ only in optional fields are told apart by having them.
-    if (attempt > 0) fill_.optional = random_.pick(std::array{0.0, 0.5, 1.0, 1.0});
+    if (attempt > 0) fill_.optional = std::array{0.5, 0.0, 1.0}.at(static_cast<std::size_t>(attempt % 3));
     if (attempt > tries_to_fit / 2) fill_.wild = 0.5;
-    Json value = make_decided(decide(shape), name, depth);
+    Json value = make_decided(decide(shape, depth), name, depth);
     const Fit fit = fit_of(shape.roots, value, Role::request);
     if (attempt == 0 || fit < best_fit) std::tie(best, best_fit) = std::pair(std::move(value), fit);
   }
@@ -136,15 +149,19 @@ Json ValueMaker::make_fitting(const Shape& shape, std::string_view name, std::si
   return best;
 }
 
-Shape ValueMaker::decide(Shape shape) {
+Shape ValueMaker::decide(Shape shape, std::size_t depth) {
   for (std::size_t part = 0; part < shape.parts.size(); ++part) {
     for (Schemas branches = shape.take_open_choice(); !branches.empty();
          branches = shape.take_open_choice()) {
       // Null is the dullest of alternatives, and a type that is ruled out is none.
       std::vector<double> weights;
       for (const Schema* branch : branches) {
-        const Types left = Shape::of(branch).types & shape.types;
-        weights.push_back(left == 0 ? 1e-6 : left == type::null ? 0.01 + fill_.wild : 1);
+        const Shape alternative = Shape::of(branch);
+        const Types left = alternative.types & shape.types;
+        const bool leaf = (alternative.likely_types() & (type::array | type::object)) == 0;
+        // Out of room, what holds no other value is the way out of a recursion.
+        const double weight = leaf && !has_room(depth) ? 1e3 : left == type::null ? 0.01 + fill_.wild : 1;
+        weights.push_back(left == 0 ? 1e-6 : weight);
       }
       shape.add(*branches[random_.weighted(weights)]);
     }
@@ -158,9 +175,11 @@ Shape ValueMaker::decide(Shape shape) {
   return shape;
 }
 
-Types ValueMaker::choose_type(const Shape& shape) {
-  const Types likely = shape.likely_types();
+Types ValueMaker::choose_type(const Shape& shape, std::size_t depth) {
+  Types likely = shape.likely_types();
   if (likely == type::any && !random_.chance(fill_.wild)) return type::string;
+  if (const Types leaves = likely & (type::scalar | type::null); leaves != 0 && !has_room(depth))
+    likely = leaves;
   if ((likely & type::null) != 0 && random_.chance(fill_.wild / 2)) return type::null;
   std::vector<Types> options;
   for (const Types option : {type::boolean, type::integer, type::string, type::array, type::object}) {
@@ -178,7 +197,7 @@ Json ValueMaker::make_decided(const Shape& shape, std::string_view name, std::si
         return choice;
     }
   }
-  switch (const Types chosen = choose_type(shape)) {
+  switch (const Types chosen = choose_type(shape, depth)) {
     case type::boolean: return random_.chance(0.5);
     case type::string: return make_text(shape, name);
     case type::array: return make_array(shape, name, depth);
@@ -188,9 +207,17 @@ Json ValueMaker::make_decided(const Shape& shape, std::string_view name, std::si
   }
 }
 
+// An optional part is not worth an invalid request.
+bool ValueMaker::is_worth_sending(const Json& optional, const Shape& shape) const {
+  return for_answer_ || fit_of(shape.roots, optional, Role::request) == Fit::yes;
+}
+
+bool ValueMaker::has_room(std::size_t depth) const {
+  return depth < deepest_optional && work_ < most_optional_work;
+}
+
 bool ValueMaker::wants_optional(std::size_t depth) {
-  if (depth >= deepest_optional || work_ >= most_optional_work) return false;
-  return random_.chance(depth < 3 ? fill_.optional : fill_.optional / 2);
+  return has_room(depth) && random_.chance(depth < 3 ? fill_.optional : fill_.optional / 2);
 }
 
 Json ValueMaker::make_array(const Shape& shape, std::string_view name, std::size_t depth) {
@@ -216,6 +243,9 @@ Json ValueMaker::make_array(const Shape& shape, std::string_view name, std::size
     if (const std::size_t from_end = count - array.size(); from_end <= wanted.size())
       item.add(*wanted[from_end - 1].roots[0]);
     Json value = make_fitting(item, name, depth + 1);
+    const bool needed = array.size() < shape.item_count.least || !wanted.empty();
+    // A doubtful item still goes half the time, since servers refuse empty lists.
+    if (!needed && !is_worth_sending(value, item) && random_.chance(0.5)) break;
     if (!shape.unique_items || !has(array, value)) {
       array.push_back(std::move(value));
     } else if (++repeats > 2) {
@@ -230,21 +260,23 @@ Json ValueMaker::make_array(const Shape& shape, std::string_view name, std::size
 Json ValueMaker::make_object(const Shape& shape, std::size_t depth) {
   Json object = Json::object();
   std::vector<std::pair<std::string, Shape>> spare;
-  for (const std::string& name : shape.property_names()) {
+  const std::vector<std::string> names = shape.property_names();
+  auto owed = static_cast<std::size_t>(
+      std::ranges::count_if(names, [&](const std::string& name) { return shape.requires_property(name); }));
+  for (const std::string& name : names) {
     const bool required = shape.requires_property(name);
+    owed -= required ? 1 : 0;
     const bool wanted = required || wants_optional(depth);
     if (!wanted && shape.property_count.least == 0 && fill_.example < 1) continue;
     Shape field = shape.property(name);
     if ((field.read_only && !for_answer_) || (field.types == 0 && !required)) continue;
     const bool exemplified = fill_.example >= 1 && !field.examples.empty() && depth < deepest_optional;
-    if (!required && (!(wanted || exemplified) || object.size() >= shape.property_count.most)) {
+    if (!required && (!(wanted || exemplified) || object.size() + owed >= shape.property_count.most)) {
       spare.emplace_back(name, std::move(field));
       continue;
     }
     Json value = make_fitting(field, name, depth + 1);
-    // An optional field is not worth an invalid request.
-    if (required || for_answer_ || fit_of(field.roots, value, Role::request) == Fit::yes)
-      object[name] = std::move(value);
+    if (required || is_worth_sending(value, field)) object[name] = std::move(value);
   }
   random_.shuffle(spare);
   for (const auto& [name, field] : spare) {
@@ -279,7 +311,10 @@ void ValueMaker::add_free_members(const Shape& shape, Json& object, std::size_t 
         name = random_.pick(part->pattern_properties).first.generate(random_, 1, 40).value_or(name);
     }
     const Shape field = shape.property(name);
-    if (field.types != 0) object[name] = make_fitting(field, name, depth + 1);
+    if (field.types == 0) continue;
+    Json value = make_fitting(field, name, depth + 1);
+    if (object.size() >= shape.property_count.least && !is_worth_sending(value, field)) return;
+    object[name] = std::move(value);
   }
 }
 

@@ -48,10 +48,11 @@ class ValueMaker {
   const std::string& marker() const { return marker_; }
 
  private:
+  void add_body(const Operation& operation, Inputs& inputs);
   Json make_fitting(const Shape& shape, std::string_view name, std::size_t depth);
-  Shape decide(Shape shape);
+  Shape decide(Shape shape, std::size_t depth);
   Json make_decided(const Shape& shape, std::string_view name, std::size_t depth);
-  Types choose_type(const Shape& shape);
+  Types choose_type(const Shape& shape, std::size_t depth);
   Json make_array(const Shape& shape, std::string_view name, std::size_t depth);
   Json make_object(const Shape& shape, std::size_t depth);
   void add_free_members(const Shape& shape, Json& object, std::size_t depth);
@@ -59,6 +60,8 @@ class ValueMaker {
   std::string make_text(const Shape& shape, std::string_view name);
   std::string believable_text(const Shape& shape, std::string_view name);
   std::optional<std::string> marked(std::string text, const Shape& shape);
+  bool is_worth_sending(const Json& optional, const Shape& shape) const;
+  bool has_room(std::size_t depth) const;
   bool wants_optional(std::size_t depth);
 
   Random& random_;

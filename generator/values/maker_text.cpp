@@ -37,6 +37,13 @@ std::optional<std::string> text_from_patterns(const Shape& shape, Random& random
   return fallback;
 }
 
+// An address of that length, for where the usual ones are too long.
+std::string short_address(std::string_view format, std::size_t length, Random& random) {
+  const std::string start = contains_any(format, {"uri", "url", "iri"}) ? "http://" : "";
+  const std::string end = contains(format, "email") ? "@a.test" : ".test";
+  return start + random.text(length - std::min(length, start.size() + end.size())) + end;
+}
+
 }  // namespace
 
 std::optional<std::string> ValueMaker::marked(std::string text, const Shape& shape) {
@@ -106,7 +113,12 @@ std::string ValueMaker::make_text(const Shape& shape, std::string_view name) {
   }
   const std::size_t length =
       std::max(shape.length.least, std::min(count_characters(text), shape.length.most));
-  return make_text_of_length(shape, name, length).value_or(random_.text(std::min(length, longest_text_made)));
+  // Base64 comes in fours.
+  for (const std::size_t size : {length, length / 4 * 4, (length + 3) / 4 * 4}) {
+    if (auto sized = shape.length.admits(size) ? make_text_of_length(shape, name, size) : std::nullopt)
+      return *sized;
+  }
+  return random_.text(std::min(length, longest_text_made));
 }
 
 std::optional<std::string> ValueMaker::make_text_of_length(const Shape& shape, std::string_view name,
@@ -122,7 +134,8 @@ std::optional<std::string> ValueMaker::make_text_of_length(const Shape& shape, s
                                                      : random_.text(length);
   const bool structured = find_format(shape.format) != nullptr;
   for (const std::string& text : {structured ? filler + usual : plain, usual + filler,
-                                  usual + "/" + filler.substr(filler.empty() ? 0 : 1), plain}) {
+                                  usual + "/" + filler.substr(filler.empty() ? 0 : 1), plain,
+                                  structured ? short_address(shape.format, length, random_) : plain}) {
     if (text_fits(sized, text) && with_reserved_hosts(text) == text) return text;
   }
   const auto matching = text_from_patterns(sized, random_, sized.length);

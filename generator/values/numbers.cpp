@@ -14,15 +14,19 @@ std::pair<long double, long double> number_range(const Shape& shape, bool whole)
   const long double limit = shape.format == "int32" ? 0x1p31L : whole ? 0x1p63L : 1e300L;
   long double low = shape.format.starts_with("uint") ? 0 : -limit;
   long double high = limit - 1;
-  const bool narrow = shape.minimum && shape.maximum;
-  const long double gap = narrow ? std::min(0.01L, (shape.maximum->value - shape.minimum->value) / 4) : 0.01L;
+  const long double span =
+      shape.minimum && shape.maximum ? shape.maximum->value - shape.minimum->value : limit;
+  // Far from zero, a double cannot tell a hundredth.
+  const auto gap = [&](long double bound) {
+    return whole ? 1 : std::min(std::max(0.01L, std::fabs(bound) * 1e-15L), span / 4);
+  };
   if (const auto& bound = shape.minimum) {
     low = std::max(low, whole ? std::floor(bound->value) : bound->value);
-    if (!bound->admits_from_below(low)) low += whole ? 1 : gap;
+    if (!bound->admits_from_below(low)) low += gap(low);
   }
   if (const auto& bound = shape.maximum) {
     high = std::min(high, whole ? std::ceil(bound->value) : bound->value);
-    if (!bound->admits_from_above(high)) high -= whole ? 1 : gap;
+    if (!bound->admits_from_above(high)) high -= gap(high);
   }
   return {low, std::max(low, high)};
 }

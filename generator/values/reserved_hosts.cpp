@@ -22,6 +22,8 @@ constexpr std::string_view well_known_endings =
     "com net org edu gov mil int io co dev app cloud biz info xyz tech online site ai me tv us uk de fr nl "
     "es it eu ch "
     "at be se no dk fi ie pt cz ru ua cn jp kr in au nz ca br mx ar za local localhost internal lan";
+// Inside a longer text, fewer still are taken for a host's.
+constexpr std::string_view unmistakable_endings = "com net org edu gov io";
 constexpr std::string_view image_endings = "png jpg jpeg gif svg webp";
 
 bool conforms_to(std::string_view format, std::string_view text) {
@@ -87,7 +89,8 @@ class HostMover {
   std::string move_all() && {
     move_leading_host();
     while (!rest_.empty()) {
-      if (!move_url_host() && !move_mail_domain() && !move_ipv6() && !move_ipv4()) keep(1);
+      if (!move_url_host() && !move_mail_domain() && !move_ipv6() && !move_ipv4() && !move_inner_host())
+        keep(1);
     }
     return std::move(done_);
   }
@@ -160,6 +163,18 @@ class HostMover {
     const bool named = contains(host, ".") && ending.size() > 1 && !is_digit(ending[0]) &&
                        !lists_word(image_endings, ending);
     if (named || ending == "localhost") move_host(host);
+    return true;
+  }
+
+  bool move_inner_host() {
+    if (follows_word() || !is_alphanumeric(rest_[0]) || done_.ends_with('-') || done_.ends_with('_'))
+      return false;
+    const std::string_view host = run_of(rest_, "-_.");
+    const bool user_name = rest_.substr(host.size()).starts_with('@');
+    if (user_name || !contains(host, ".") ||
+        !lists_word(unmistakable_endings, host.substr(host.rfind('.') + 1)))
+      return false;
+    move_host(host);
     return true;
   }
 
