@@ -10,7 +10,10 @@
 namespace unrest {
 namespace {
 
-// Nested alternatives can take exponential time. This is enough for a 16 MB body that has none.
+// Nested alternatives can take exponential time, so the steps allowed grow only with the value. The most
+// is enough for a 16 MB body that has no alternatives.
+constexpr std::size_t base_validation_steps = 100'000;
+constexpr std::size_t validation_steps_per_value = 1000;
 constexpr std::size_t max_validation_steps = 5'000'000;
 constexpr std::size_t max_schema_nesting = 600;  // keeps the stack within bounds
 constexpr std::size_t max_mismatches = 20;
@@ -60,14 +63,24 @@ int remoteness(const Outcome& outcome, const std::string& here) {
   return distance;
 }
 
+std::size_t steps_earned_by(const Json& value) {
+  std::size_t steps = validation_steps_per_value;
+  if (!value.is_structured()) return steps;
+  for (const Json& part : value) steps += steps_earned_by(part);
+  return steps;
+}
+
 class Validator {
  public:
-  Validator(Role role, bool explain) : role_(role), explain_(explain) {}
+  Validator(const Json& whole, Role role, bool explain)
+      : role_(role),
+        explain_(explain),
+        most_steps_(std::min(base_validation_steps + steps_earned_by(whole), max_validation_steps)) {}
 
   Outcome apply(const Schema& schema, const Spot& spot, bool track = false) {
     Outcome outcome;
     if (reenters(schema, spot.value)) return outcome;
-    if (++steps_ > max_validation_steps || frames_.size() > max_schema_nesting) {
+    if (++steps_ > most_steps_ || frames_.size() > max_schema_nesting) {
       note(outcome, Fit::maybe, "limit", schema, spot, "is past the limit on the cost of validation");
       return outcome;
     }
@@ -316,6 +329,7 @@ class Validator {
 
   Role role_;
   bool explain_;
+  std::size_t most_steps_;
   std::size_t steps_ = 0;
   std::vector<Frame> frames_;
 };
@@ -323,12 +337,12 @@ class Validator {
 }  // namespace
 
 Validation validate(const Schema& schema, const Json& value, Role role) {
-  Validation validation = Validator(role, true).apply(schema, {value, schema});
+  Validation validation = Validator(value, role, true).apply(schema, {value, schema});
   return validation;
 }
 
 Fit fit_of(const Schemas& schemas, const Json& value, Role role) {
-  Validator validator(role, false);
+  Validator validator(value, role, false);
   Fit fit = Fit::yes;
   for (const Schema* schema : schemas) {
     if (fit != Fit::no) fit = std::max(fit, validator.apply(*schema, {value, *schema}).fit);
