@@ -213,6 +213,19 @@ constexpr Command command_table[] = {
      run_demo},
 };
 
+struct OtherWord {
+  std::string_view theirs;
+  std::string_view ours;
+};
+
+// What people who come from Schemathesis type.
+constexpr OtherWord other_tools_words[] = {{"--max-examples", "--max-requests"},
+                                           {"-n", "--max-requests"},
+                                           {"--phases", "--strategy"},
+                                           {"--base-url", "--url"},
+                                           {"--origin", "--url"},
+                                           {"--config-file", "--config"}};
+
 Problem unexpected_word(const CLI::App& app) {
   const std::vector<const CLI::App*> commands =
       app.get_subcommands([](const CLI::App* command) { return command->parsed(); });
@@ -220,7 +233,8 @@ Problem unexpected_word(const CLI::App& app) {
   std::vector<std::string> names;
   if (commands.empty()) {
     for (const Command& command : command_table) names.emplace_back(command.name);
-    return {"", "there is no command named \"" + word + "\"", suggest_name(word, names)};
+    return {"", "there is no command named \"" + word + "\"",
+            suggest_name(word == "run" ? "fuzz" : word, names)};
   }
   const std::string help = "see unrest " + commands.front()->get_name() + " --help";
   // The word itself is not shown: it may be the unquoted half of a credential.
@@ -229,7 +243,9 @@ Problem unexpected_word(const CLI::App& app) {
   for (const CLI::Option* option : commands.front()->get_options()) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
-  const std::string nearest = nearest_name(word, names);
+  const auto* habit = std::ranges::find(other_tools_words, word, &OtherWord::theirs);
+  const std::string nearest =
+      habit != std::end(other_tools_words) ? std::string(habit->ours) : nearest_name(word, names);
   return {"", commands.front()->get_name() + " has no flag " + word,
           nearest.empty() ? help : "did you mean " + nearest + "?"};
 }

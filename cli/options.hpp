@@ -23,6 +23,7 @@ struct Filter {
 struct Options {
   std::string spec;
   std::string config;
+  bool ignore_config = false;  // even the one in this folder
   std::string api;
   std::vector<std::string> overlays;
   std::vector<std::string> reference_hosts;

@@ -110,11 +110,6 @@ std::string Setting::secret_text() const {
   return filled_text(file_->secrets);
 }
 
-Json Setting::data() const {
-  NamedValues used;
-  return filled_data(used);
-}
-
 Json Setting::secret_data() const {
   return filled_data(file_->secrets);
 }

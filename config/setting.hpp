@@ -45,7 +45,7 @@ class Setting {
   // These fill in variables, and give nothing for what is not given.
   std::string text() const;
   std::string secret_text() const;  // also remembers the variables as secrets
-  Json data() const;
+
   Json secret_data() const;
   std::string path() const;
   std::string file_content() const;  // of the file at that path

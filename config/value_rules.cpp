@@ -8,7 +8,7 @@ namespace {
 
 std::vector<Json> read_listed_values(const Setting& list) {
   std::vector<Json> values;
-  for (const Setting& item : list.items()) values.push_back(item.data());
+  for (const Setting& item : list.items()) values.push_back(item.secret_data());
   if (values.empty()) list.fail("no value is given", "give at least one");
   return values;
 }
@@ -39,7 +39,7 @@ ValueRule read_value_rule(const Setting& setting) {
   if (setting["column"] && !setting["csv"])
     setting["column"].fail("column needs csv", "add it, or remove column");
   if (rule.fixed) {
-    rule.values.push_back(setting["value"].data());
+    rule.values.push_back(setting["value"].secret_data());
   } else {
     rule.values = setting["csv"].present() ? read_csv_values(setting, rule.name)
                                            : read_listed_values(setting["values"]);

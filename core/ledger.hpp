@@ -16,7 +16,7 @@ struct LedgerEntry {
   std::uint64_t order = 0;  // rises within a run; later entries are deleted first
   std::string operation;    // the one that creates it
   std::string base_url;
-  std::string user;
+  std::string user;                        // empty if it was made without credentials
   std::string marker;                      // the run's, which its free text carries
   std::vector<std::string> marked_fields;  // the members of the body that held the marker
 
@@ -24,7 +24,7 @@ struct LedgerEntry {
   bool located = false;
   bool answered = false;
   Request removal;          // its method is empty if no operation deletes it
-  std::string read_url;     // empty if no operation reads it
+  std::string read_url;     // empty if no operation reads it; only a template until it is located
   NamedValues fingerprint;  // JSON Pointers into what `read_url` answers, and their values
 
   // To find it when it was not located or has moved: where it is listed, and its removal with ${0},

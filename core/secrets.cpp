@@ -23,7 +23,9 @@ void Secrets::add(std::string_view variable, std::string_view value) {
     const auto place =
         std::ranges::find_if(spellings_, [&](const Spelling& s) { return s.text.size() < text.size(); });
     spellings_.insert(place, {text, "${" + std::string(variable) + "}"});
-    add_once(variables_, std::string(variable));
+    if (has(variables_, variable)) continue;
+    variables_.emplace_back(variable);
+    first_values_.emplace_back(value);
   }
 }
 
@@ -82,6 +84,15 @@ std::string Secrets::mask_whole(std::string_view text) const {
     text.remove_prefix(found == present.end() ? 1 : (*found)->text.size());
   }
   return masked;
+}
+
+std::string Secrets::reveal(std::string_view text, bool in_url) const {
+  std::string revealed(text);
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    revealed = replace_all(revealed, "${" + variables_[i] + "}",
+                           in_url ? percent_encode(first_values_[i]) : first_values_[i]);
+  }
+  return revealed;
 }
 
 Request Secrets::mask(const Request& request) const {

@@ -20,6 +20,8 @@ class Secrets {
 
   std::string mask(std::string_view text) const;
   Request mask(const Request& request) const;
+  // Undoes `mask`, for variables that have one value.
+  std::string reveal(std::string_view text, bool in_url) const;
   const std::vector<std::string>& variables() const { return variables_; }
 
  private:
@@ -33,6 +35,7 @@ class Secrets {
 
   std::vector<Spelling> spellings_;  // longest first, so that no secret is masked in part
   std::vector<std::string> variables_;
+  std::vector<std::string> first_values_;  // of each
 };
 
 // By its name, as "api_key" and "X-Session" do.

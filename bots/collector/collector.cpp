@@ -5,7 +5,6 @@
 #include "bots/collector/matching.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
-#include "specs/schema/schema.hpp"
 
 namespace unrest {
 namespace {
@@ -17,7 +16,6 @@ constexpr int fruitless_passes = 2;  // a pass that deletes something earns anot
 constexpr Duration pause_between_passes = 300ms;
 constexpr int most_pages_searched = 200;
 constexpr std::size_t most_leftovers_listed = 10'000;
-constexpr std::size_t most_removed_urls = 200'000;
 
 std::string_view address_in(const Request& request) {
   return cut(request.url, "?").first;
@@ -28,22 +26,42 @@ std::string failure_of(const Request& request, const Response& response) {
                               : request.method + " failed: " + response.detail;
 }
 
+// The entry with each text that could hold a user's value rewritten.
+LedgerEntry with_texts(LedgerEntry entry,
+                       const std::function<std::string(std::string_view text, bool in_url)>& rewrite) {
+  for (Request* request : {&entry.removal, &entry.removal_pattern}) {
+    request->url = rewrite(request->url, true);
+    for (const auto& [name, value] : std::exchange(request->headers, {}))
+      request->headers.add(name, rewrite(value, false));
+    if (request->body) request->body = rewrite(*request->body, false);
+  }
+  entry.read_url = rewrite(entry.read_url, true);
+  for (std::string& url : entry.list_urls) url = rewrite(url, true);
+  return entry;
+}
+
 }  // namespace
 
 void Collector::resume(const std::string& base_url) {
   for (const LedgerEntry& entry : store_.ledger(api_)) {
-    if (same_origin(entry.base_url, base_url)) entries_.emplace(entry.id, entry);
+    if (!same_origin(entry.base_url, base_url)) continue;
+    entries_.emplace(entry.id, with_texts(entry, [&](std::string_view text, bool in_url) {
+                       return supplied_.reveal(text, in_url);
+                     }));
+    unproved_.insert(entry.id);
   }
 }
 
 void Collector::record(const LedgerEntry& entry) {
-  store_.save_entry(api_, entry);
+  store_.save_entry(api_,
+                    with_texts(entry, [&](std::string_view text, bool) { return supplied_.mask(text); }));
   entries_.insert_or_assign(entry.id, entry);
 }
 
 void Collector::forget(const std::string& id) {
   store_.erase_entry(api_, id);
   failures_.erase(id);
+  unproved_.erase(id);
   entries_.erase(id);
 }
 
@@ -66,7 +84,6 @@ void Collector::consume(const Exchange& exchange) {
 
 // For an entry whose resource is gone.
 void Collector::settle(const LedgerEntry& entry) {
-  if (removed_urls_.size() < most_removed_urls) removed_urls_.emplace(address_in(entry.removal));
   failures_in_a_row_.erase(entry.operation);
   // What could not be deleted by itself, or was never seen, went with its parent.
   const std::string under = std::string(address_in(entry.removal)) + "/";
@@ -95,24 +112,34 @@ std::vector<std::string> Collector::latest_first(
   return ids;
 }
 
-Task<> Collector::release(std::string id, bool only_children) {
-  const auto ids = latest_first([&](const LedgerEntry& entry) {
-    return entry.located && ((entry.id == id && !only_children) || descends_from(entry, id));
-  });
+Task<> Collector::release_children(std::string id) {
+  const auto ids =
+      latest_first([&](const LedgerEntry& entry) { return entry.located && descends_from(entry, id); });
   for (const std::string& next : ids) co_await remove(next);
 }
 
+Task<> Collector::release(std::string id) {
+  co_await release_children(id);
+  co_await remove(id);
+}
+
 Task<bool> Collector::still_matches(LedgerEntry entry) {
-  // A name that carries the marker, or a parent of ours, is proof enough.
-  const LedgerEntry* parent = find(entry.parent);
-  const bool under_ours = parent != nullptr && contains(parent->removal.url, entry.marker) &&
-                          entry.removal.url.starts_with(address_in(parent->removal));
-  if (entry.read_url.empty() || contains(entry.removal.url, entry.marker) || under_ours) co_return true;
+  // A name that carries the marker, its own or its parent's, is proof enough.
+  if (entry.read_url.empty() || contains(entry.removal.url, entry.marker)) co_return true;
   const Request request{"GET", entry.read_url};
   const Response read = co_await courier_.run_errand(request, entry.user, "cleanup");
-  if (!read.succeeded() || matches_entry(entry, read)) co_return true;
-  give_up({entry.operation, entry.read_url, "it no longer matches what was created, so it was not touched"});
-  forget(entry.id);
+  if (read.succeeded() && matches_entry(entry, read)) co_return true;
+  if (read.succeeded()) {
+    give_up(
+        {entry.operation, entry.read_url, "it no longer matches what was created, so it was not touched"});
+    forget(entry.id);
+  } else if (!unproved_.contains(entry.id)) {
+    co_return true;  // we saw it made a moment ago
+  } else if (read.absent()) {
+    settle(entry);
+  } else {
+    failures_[entry.id] = "it could not be checked: " + failure_of(request, read);
+  }
   co_return false;
 }
 
@@ -124,14 +151,14 @@ Task<> Collector::remove(std::string id) {
     Response response = co_await courier_.run_errand(entry.removal, entry.user, "cleanup");
     Request moved = entry.removal;
     moved.url = resolve_reference(moved.url, response.headers.get("Location"));
+    const bool has_moved = has(std::array{301, 307, 308}, response.status);
     const bool follows =
-        has(std::array{301, 307, 308}, response.status) && same_origin(moved.url, entry.removal.url) &&
-        contains(moved.url, entry.marker) &&
+        has_moved && same_origin(moved.url, entry.removal.url) && contains(moved.url, entry.marker) &&
         std::ranges::count(address_in(moved), '/') >= std::ranges::count(address_in(entry.removal), '/');
     if (follows) response = co_await courier_.run_errand(moved, entry.user, "cleanup");
     deleted_ += response.succeeded() ? 1 : 0;
-    // After any other redirect it has moved, and the search will find it.
-    if (response.succeeded() || response.absent() || response.status / 100 == 3) {
+    // If it has moved out of reach, the search will find it.
+    if (response.succeeded() || response.absent() || (has_moved && !follows)) {
       settle(entry);
     } else if (find(id) != nullptr) {
       failures_[id] = failure_of(entry.removal, response);
@@ -173,62 +200,74 @@ Task<> Collector::remove_located(std::size_t workers) {
   }
 }
 
-// Enters in the ledger whatever the entry's listings show with its marker. Says whether they could be read.
-Task<bool> Collector::search(LedgerEntry entry) {
-  bool readable = false;
+void Collector::adopt(const LedgerEntry& search, Request removal) {
+  const std::string address(address_in(removal));
+  const auto is_same = [&](const auto& other) { return address_in(other.second.removal) == address; };
+  // Ids from another collection's listing mean nothing here, unless a read can prove them.
+  const bool provable = !search.read_url.empty() || contains(address, search.marker) ||
+                        address.starts_with(cut(search.list_urls.front(), "?").first);
+  if (!provable || spared_.contains(address) || std::ranges::any_of(entries_, is_same)) return;
+  if (const int found_before = adoptions_[address]++; found_before > 0) {
+    if (found_before == 1) give_up({search.operation, address, "it is still listed after its deletion"});
+    return;
+  }
+  LedgerEntry found = search;
+  found.id += " " + address;
+  found.located = true;
+  found.removal = std::move(removal);
+  if (!search.read_url.empty()) found.read_url = address;
+  unproved_.insert(found.id);
+  record(found);
+}
+
+// Enters in the ledger whatever the entry's listings show with its marker. Returns how the first answered.
+Task<int> Collector::search(LedgerEntry entry) {
+  int status = 0;
   for (std::string url : entry.list_urls) {
     for (int page = 0; page < most_pages_searched && !url.empty(); ++page) {
       const Request request{"GET", url};
       const Response listing = co_await courier_.run_errand(request, entry.user, "cleanup");
+      if (status == 0 || listing.succeeded()) status = listing.status;
       if (!listing.succeeded()) break;
-      readable = true;
-      for (Request& removal : marked_in_listing(entry, listing)) {
-        const auto is_same = [&](const auto& other) {
-          return address_in(other.second.removal) == address_in(removal);
-        };
-        if (removed_urls_.contains(std::string(address_in(removal))) ||
-            std::ranges::any_of(entries_, is_same))
-          continue;
-        LedgerEntry found = entry;
-        found.id += " " + removal.url;
-        found.located = true;
-        found.removal = std::move(removal);
-        record(found);
-      }
+      for (Request& removal : marked_in_listing(entry, listing)) adopt(entry, std::move(removal));
       const std::string next = next_page(url, listing);
       url = next == url ? "" : next;
     }
   }
-  co_return readable;
+  co_return status;
+}
+
+Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
+  int status = 0;
+  bool searched = false;
+  // Deleting one page's worth may bring more into view.
+  for (bool found = !entry.key_pointers.empty() && !entry.list_urls.empty(); found;) {
+    const std::size_t known = live();
+    status = co_await search(entry);
+    searched = searched || status / 100 == 2;
+    found = live() > known;
+    if (found) co_await remove_located(workers);
+  }
+  // Other credentials may yet be able to search.
+  if (courier_.outage() || status == 401 || find(entry.id) == nullptr) co_return;
+  if (!entry.answered && (!searched || entry.marked_fields.empty())) {
+    give_up({entry.operation, "",
+             "its creation got no answer, and no listing could tell whether it took place", false});
+  }
+  forget(entry.id);
 }
 
 Task<> Collector::collect_all(std::size_t workers) {
   // What lies unseen under a parent of ours has to be found while the parent is there.
-  for (const std::string& id : latest_first([&](const LedgerEntry& entry) {
-         return !entry.located && find(entry.parent) != nullptr && !entry.key_pointers.empty();
-       })) {
+  const auto is_nested_search = [&](const LedgerEntry& entry) {
+    return !entry.located && find(entry.parent) != nullptr && !entry.key_pointers.empty();
+  };
+  for (const std::string& id : latest_first(is_nested_search)) {
     if (const LedgerEntry* entry = find(id)) co_await search(*entry);
   }
   co_await remove_located(workers);
-  for (const std::string& id : latest_first([](const LedgerEntry& entry) { return !entry.located; })) {
-    if (find(id) == nullptr) continue;
-    const LedgerEntry entry = *find(id);
-    bool searched = false;
-    // Deleting one page's worth may bring more into view.
-    for (std::size_t gone = unlimited;
-         gone != deleted_ && !entry.key_pointers.empty() && !entry.list_urls.empty();) {
-      gone = deleted_;
-      const std::size_t known = live();
-      const bool readable = co_await search(entry);
-      searched = searched || readable;
-      if (live() > known) co_await remove_located(workers);
-    }
-    if (courier_.outage()) co_return;
-    if (find(id) != nullptr && !entry.answered && (!searched || entry.marked_fields.empty())) {
-      give_up({entry.operation, "",
-               "its creation got no answer, and no listing could tell whether it took place", false});
-    }
-    forget(id);
+  for (const std::string& id : latest_first(std::not_fn(&LedgerEntry::located))) {
+    if (const LedgerEntry* entry = find(id)) co_await finish_search(*entry, workers);
   }
 }
 

@@ -22,8 +22,9 @@ struct Leftover {
 // Keeps the ledger, and deletes what it holds.
 class Collector final : public ExchangeConsumer {
  public:
-  Collector(Store& store, std::string api, Courier& courier)
-      : store_(store), api_(std::move(api)), courier_(courier) {}
+  // `supplied` are the secrets among the user's values, which entries hold and the store must not.
+  Collector(Store& store, std::string api, Courier& courier, const Secrets& supplied)
+      : store_(store), api_(std::move(api)), courier_(courier), supplied_(supplied) {}
 
   // Takes on what the store's ledger holds from earlier runs against that server.
   void resume(const std::string& base_url);
@@ -34,8 +35,12 @@ class Collector final : public ExchangeConsumer {
   const LedgerEntry* find(const std::string& id) const;
   void consume(const Exchange& exchange) override;
 
-  // Deletes the resource of an entry, after those under it; or only those.
-  Task<> release(std::string id, bool only_children = false);
+  // For someone else's resource that has come to carry our marker.
+  void spare(std::string url) { spared_.insert(std::move(url)); }
+
+  // Deletes the resource of an entry, after those under it.
+  Task<> release(std::string id);
+  Task<> release_children(std::string id);
   // Deletes everything, and searches the listings for what was created unseen or has moved.
   Task<> collect_all(std::size_t workers);
 
@@ -55,16 +60,21 @@ class Collector final : public ExchangeConsumer {
   Task<bool> still_matches(LedgerEntry entry);
   void settle(const LedgerEntry& entry);
   Task<> remove_located(std::size_t workers);
-  Task<bool> search(LedgerEntry entry);
+  void adopt(const LedgerEntry& search, Request removal);
+  Task<int> search(LedgerEntry entry);
+  Task<> finish_search(LedgerEntry entry, std::size_t workers);
 
   Store& store_;
   std::string api_;
   Courier& courier_;
+  const Secrets& supplied_;
   std::map<std::string, LedgerEntry> entries_;
   std::map<std::string, std::string> failures_;   // by entry: why its last deletion failed
   std::map<std::string, int> failures_in_a_row_;  // by operation
   std::set<std::string> removing_;
-  std::set<std::string> removed_urls_;  // a soft-deleted resource stays in its listing
+  std::set<std::string> unproved_;  // entries that this process did not see created
+  std::set<std::string> spared_;
+  std::map<std::string, int> adoptions_;  // by URL
   std::vector<Leftover> leftovers_;
   std::map<std::string, std::size_t> abandoned_;
   std::size_t deleted_ = 0;

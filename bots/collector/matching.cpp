@@ -30,8 +30,10 @@ bool matches_entry(const LedgerEntry& entry, const Response& read) {
     return true;
   const bool shows_marked_field = std::ranges::any_of(
       entry.marked_fields, [&](const std::string& name) { return member(resource, name).is_string(); });
-  return !shows_marked_field || contains(lower(read.body), entry.marker) ||
-         contains(entry.read_url, entry.marker);
+  // What a search found has nothing but the marker to show for it.
+  const bool needs_marker = shows_marked_field || (entry.fingerprint.empty() &&
+                                                   !entry.marked_fields.empty() && resource.is_object());
+  return !needs_marker || contains(lower(read.body), entry.marker) || contains(entry.read_url, entry.marker);
 }
 
 std::vector<Request> marked_in_listing(const LedgerEntry& entry, const Response& listing) {
@@ -54,7 +56,8 @@ std::vector<Request> marked_in_listing(const LedgerEntry& entry, const Response&
           replace_all(removal.url, "${" + std::to_string(filled++) + "}", percent_encode(plain_text(*key)));
       marked = marked || (&pointer == &entry.key_pointers.back() && contains(plain_text(*key), entry.marker));
     }
-    if (marked && filled > 0 && filled == entry.key_pointers.size()) removals.push_back(std::move(removal));
+    if (marked && !looks_retired(item) && filled > 0 && filled == entry.key_pointers.size())
+      removals.push_back(std::move(removal));
   }
   return removals;
 }

@@ -50,7 +50,7 @@ Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effor
   for (;;) {
     Case bound = subject;
     const Binding binding = bind_case(bound, session_.world, aim.focus);
-    if (bound.creates && !creations_.may_create(*bound.operation)) co_return std::nullopt;
+    if (bound.creates && !bookkeeper_.may_create(*bound.operation)) co_return std::nullopt;
     bool provided = false;
     for (const Kind* kind : binding.wanted) {
       if (provided || std::ranges::count(tried, kind) > 1 || tried.size() >= most_provisions ||
@@ -153,7 +153,7 @@ Task<Outcome> Explorer::reach(const Operation* operation, Aim aim, int patience,
       if (!bind_case(*ready, session_.world, ThingPtr(ready->target)).usable) break;
     }
     const Handling usual;
-    outcome = co_await creations_.send(*ready, usual, aim.reserve);
+    outcome = co_await bookkeeper_.send(*ready, usual, aim.reserve);
     effort->add(outcome);
     const bool has_inputs = operation->parameters.size() > ready->uses.size() || !operation->bodies.empty();
     // No input makes up for a resource that is not there.
@@ -195,7 +195,7 @@ Task<> Explorer::create_full(const Operation* creator, Effort* effort) {
     draft.must_create = true;
     auto ready = co_await prepare(std::move(draft), aim, effort);
     if (!ready) continue;
-    const Outcome outcome = co_await creations_.send(std::move(*ready));
+    const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));
     effort->add(outcome);
   }
 }
@@ -230,7 +230,7 @@ Task<Outcome> Explorer::repair(Case refused, Outcome refusal, Aim aim, int patie
     if (!ready || session_.judge(*ready).validity == Validity::invalid) continue;
 
     const Handling usual;
-    Outcome outcome = co_await creations_.send(*ready, usual, aim.reserve);
+    Outcome outcome = co_await bookkeeper_.send(*ready, usual, aim.reserve);
     effort->add(outcome);
     --patience;
     if (outcome.response.succeeded()) {
@@ -269,7 +269,7 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
                                  ready->damage == nullptr;
       if (!suits_mode(verdict, mode) && !best_there_is) continue;
     }
-    const Outcome outcome = co_await creations_.send(std::move(*ready));
+    const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));
     effort->add(outcome);
     co_return;
   }
@@ -284,7 +284,7 @@ Task<> Explorer::retry(Case suspect, Effort* effort) {
   session_.marker.renew(suspect.inputs.values, suspect.marker);
   auto ready = co_await prepare(std::move(suspect), aim, effort);
   if (!ready) co_return;
-  const Outcome outcome = co_await creations_.send(std::move(*ready));
+  const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));
   effort->add(outcome);
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "bots/tester/creations.hpp"
+#include "bots/tester/bookkeeper.hpp"
 
 namespace unrest {
 
@@ -27,7 +27,7 @@ struct Aim {
 // Gets requests accepted: creates what they need, and repairs them from their refusals.
 class Explorer {
  public:
-  Explorer(Session& session, Creations& creations) : session_(session), creations_(creations) {}
+  Explorer(Session& session, Bookkeeper& bookkeeper) : session_(session), bookkeeper_(bookkeeper) {}
 
   // Binds a case, first creating the resources that it lacks. Nothing if it cannot be sent.
   Task<std::optional<Case>> prepare(Case subject, Aim aim, Effort* effort);
@@ -53,7 +53,7 @@ class Explorer {
   };
 
   Session& session_;
-  Creations& creations_;
+  Bookkeeper& bookkeeper_;
   std::map<std::size_t, Supply> supplies_;         // by kind
   std::map<std::size_t, std::uint64_t> attempts_;  // by operation
 };

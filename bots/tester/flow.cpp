@@ -12,8 +12,6 @@ constexpr int flow_patience = 4;
 // A resource with more operations has too many states for a new one to mean much.
 constexpr std::size_t most_rewarded_options = 16;
 constexpr double new_step_reward = 0.5;
-// Before a read that contradicts a write is believed, in case the store is only eventually consistent.
-constexpr Duration wait_for_consistency = std::chrono::milliseconds(200);
 
 bool is_update(const Operation& operation, const Part& part, const Thing& thing) {
   return part.on_item && part.subject == thing.kind && is_one_of(operation.method, {"PUT", "PATCH"});
@@ -28,7 +26,8 @@ Task<> Flow::run(const Operation* creator, const Operation* wanted) {
   thing_ = primary;
   for (const Yield& yield : session_.world.model.part_of(*creator).yields) {
     for (const ThingPtr& other : session_.inventory.things_of(*yield.kind)) {
-      if (&other->primary() == primary.get() && other->kind->users.size() > thing_->kind->users.size())
+      if (&other->primary() == primary.get() &&
+          other->kind->operations.size() > thing_->kind->operations.size())
         thing_ = other;
     }
   }
@@ -49,8 +48,11 @@ Task<ThingPtr> Flow::create(const Operation* creator) {
   const auto ready = co_await explorer_.prepare(std::move(draft), aim, &effort_);
   if (!ready) co_return nullptr;
   const Handling usual;
-  Outcome outcome = co_await creations_.send(*ready, usual, true);
+  Outcome outcome = co_await bookkeeper_.send(*ready, usual, true);
   effort_.add(outcome);
+  const bool repeats =
+      outcome.created != nullptr && session_.settings.mode != Mode::positive && session_.random.chance(0.2);
+  if (repeats && creator->method == "POST") co_await duplicate(*ready, outcome);
   if (!outcome.response.succeeded())
     outcome = co_await explorer_.reach(creator, aim, flow_patience, &effort_);
   // A 202 promises nothing yet.
@@ -58,10 +60,20 @@ Task<ThingPtr> Flow::create(const Operation* creator) {
   co_return outcome.response.status == 202 ? nullptr : outcome.created;
 }
 
+// A unique constraint that nobody catches is the commonest 500.
+Task<> Flow::duplicate(Case creation, Outcome first) {
+  creation.guessed = true;  // any refusal is right
+  Handling handling;
+  handling.prelude.push_back(first.deed);
+  const Outcome second = co_await bookkeeper_.send(std::move(creation), handling);
+  effort_.add(second);
+}
+
 Task<bool> Flow::read_created(const Operation* creator) {
   for (const bool last : {false, true}) {
-    const auto read =
-        reader_ != nullptr && !session_.exhausted() ? session_.case_about(*reader_, thing_) : std::nullopt;
+    const auto read = reader_ != nullptr && !session_.exhausted()
+                          ? session_.case_about(*reader_, thing_, last)
+                          : std::nullopt;
     if (!read) co_return true;
     Handling handling;
     handling.judge = [&](const Outcome& outcome) {
@@ -73,7 +85,7 @@ Task<bool> Flow::read_created(const Operation* creator) {
     const Outcome outcome = co_await session_.perform(*read, handling);
     effort_.add(outcome);
     if (outcome.response.succeeded()) state_ = outcome.resource(thing_->kind->noun);
-    if (!outcome.response.absent()) co_return true;
+    if (!outcome.response.absent()) co_return !last;
     // A fault that is known is not worth the wait.
     if (session_.has_reported(created_not_found(*creator, *reader_, 0))) break;
     if (!last) co_await session_.courier.clock().sleep(wait_for_consistency);
@@ -85,7 +97,7 @@ Task<> Flow::act(const Operation* wanted) {
   const ResourceModel& model = session_.world.model;
   std::vector<const Operation*> updates;
   std::vector<const Operation*> options;
-  for (const Operation* user : thing_->kind->users) {
+  for (const Operation* user : thing_->kind->operations) {
     if (!session_.tests(user) || user == reader_ || user == thing_->kind->deleter ||
         model.part_of(*user).moves)
       continue;
@@ -137,14 +149,14 @@ Task<> Flow::update(const Operation* operation) {
   const Aim aim{thing_};
   const auto write = co_await explorer_.prepare(std::move(draft), aim, &effort_);
   if (!write || write->target != thing_) co_return;
-  const Outcome written = co_await creations_.send(*write);
+  const Outcome written = co_await bookkeeper_.send(*write);
   effort_.add(written);
   const bool accepted = written.response.succeeded() && written.verdict.validity == Validity::valid;
   const Judge judge = accepted ? judge_update : written.response.refused() ? judge_refused_update : nullptr;
   co_await read_after(*write, written, judge);
   if (!accepted || operation->method != "PUT" || session_.exhausted()) co_return;
 
-  const Outcome repeated = co_await creations_.send(*write);
+  const Outcome repeated = co_await bookkeeper_.send(*write);
   effort_.add(repeated);
   const Judge judge_again =
       repeated.response.succeeded() && repeated.response.status != 202 ? judge_repeated_put : nullptr;
@@ -157,7 +169,8 @@ Task<> Flow::remove() {
   if (state_.is_null()) co_await look();
   const auto removal = session_.case_about(*deleter, thing_);
   if (!removal) co_return;
-  const Outcome removed = co_await creations_.send(*removal);
+  lull_ = session_.inventory.lull_in(*thing_->kind);
+  const Outcome removed = co_await bookkeeper_.send(*removal);
   effort_.add(removed);
   if (removed.response.succeeded()) co_await read_after(*removal, removed, judge_deletion);
 }
@@ -180,8 +193,12 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     Handling handling;
     if (written.deed != nullptr) handling.prelude.push_back(written.deed);
     handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
-      // Nothing that others do could bring a deleted resource back.
-      const bool fair = judge == judge_deletion || is_undisturbed();
+      // Only another creation could bring a deleted resource back, and never with the same marker.
+      const bool unique =
+          !fingerprint_of(before).empty() && contains(json_text(before), session_.marker.run());
+      const bool fair = judge == judge_deletion
+                            ? unique || (lull_ && lull_ == session_.inventory.lull_in(*thing_->kind))
+                            : is_undisturbed();
       if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !fair) return std::nullopt;
       const auto failure =
           judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),

@@ -9,8 +9,8 @@ namespace unrest {
 // the next read. No other worker touches the resource meanwhile.
 class Flow {
  public:
-  Flow(Session& session, Creations& creations, Explorer& explorer, Effort& effort)
-      : session_(session), creations_(creations), explorer_(explorer), effort_(effort) {}
+  Flow(Session& session, Bookkeeper& bookkeeper, Explorer& explorer, Effort& effort)
+      : session_(session), bookkeeper_(bookkeeper), explorer_(explorer), effort_(effort) {}
 
   // `wanted` is the operation whose turn it is, which the flow dwells on.
   Task<> run(const Operation* creator, const Operation* wanted);
@@ -19,6 +19,7 @@ class Flow {
   using Judge = std::optional<Failure> (*)(const Change&);
 
   Task<ThingPtr> create(const Operation* creator);
+  Task<> duplicate(Case creation, Outcome first);
   Task<bool> read_created(const Operation* creator);
   Task<> act(const Operation* wanted);
   Task<> walk(std::vector<const Operation*> options);
@@ -31,12 +32,13 @@ class Flow {
   bool is_undisturbed() const { return calm_ && calm_ == session_.calm_around(*thing_); }
 
   Session& session_;
-  Creations& creations_;
+  Bookkeeper& bookkeeper_;
   Explorer& explorer_;
   Effort& effort_;
   ThingPtr thing_;
   const Operation* reader_ = nullptr;
   std::optional<std::uint64_t> calm_;
+  std::optional<std::uint64_t> lull_;
   Json state_;  // as it was last read; null once something may have changed it
 };
 

@@ -73,6 +73,7 @@ void add_search(LedgerEntry& entry, Session& session, const Case& creation, cons
   while (keys.size() < kind.keys.size())
     keys.emplace_back(references.emplace_back("${" + std::to_string(references.size()) + "}"));
   entry.removal_pattern = request_with_keys(session, *kind.deleter, keys);
+  entry.read_url = kind.reader != nullptr ? kind.reader->path : "";
   for (const std::string& reference : references)
     entry.removal_pattern.url = replace_all(entry.removal_pattern.url, percent_encode(reference), reference);
 }

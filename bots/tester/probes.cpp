@@ -35,7 +35,7 @@ Task<> Probes::probe_credentials(const Operation* operation, Effort* effort) {
     handling.judge = [&](const Outcome& outcome) {
       return judge_unauthenticated(*operation, credentials == Sender::Credentials::forged, outcome.response);
     };
-    const Outcome outcome = co_await creations_.send(*ready, handling);
+    const Outcome outcome = co_await bookkeeper_.send(*ready, handling);
     effort->add(outcome);
     if (outcome.response.succeeded()) co_return;
   }
@@ -76,18 +76,15 @@ Task<> Probes::probe_methods(const Operation* operation, Effort* effort) {
   int left = 2;  // a server that takes one undeclared method mostly takes all
   for (const std::string& method : methods) {
     if (left == 0) break;
-    // A GET on the path of a write may perform the write.
-    const bool reads = method == "GET" && world.model.part_of(*operation).on_item;
-    const bool harmless = reads || (method == "TRACE" && level >= Writes::add);
-    if (!harmless && (level == Writes::none || method == "GET" || method == "TRACE" ||
-                      !world.model.part_of(*operation).on_item))
+    const bool harmless = method == "TRACE" && level >= Writes::add && is_read_method(operation->method);
+    if (!harmless && (level == Writes::none || method == "TRACE" || !world.model.part_of(*operation).on_item))
       continue;
     Case draft = session_.memory_of(*operation).seeded_case(world, true);
     draft.strategy = "probe";
     draft.method = method;
     draft.inputs.values.erase("body");
     if (!bind_case(draft, world).usable || session_.exhausted()) continue;
-    // Whatever the level, a write that the document does not describe goes only to what we created.
+    // A server that takes any method may act on it, so at every level it goes only to what we created.
     if (!harmless && (draft.target == nullptr || draft.target->origin != Origin::created ||
                       draft.target->kind != world.model.part_of(*operation).subject))
       continue;
@@ -99,7 +96,7 @@ Task<> Probes::probe_methods(const Operation* operation, Effort* effort) {
     handling.judge = [&](const Outcome& outcome) {
       return judge_undeclared_method(*operation, method, outcome.response);
     };
-    const Outcome outcome = co_await creations_.send(std::move(draft), handling);
+    const Outcome outcome = co_await bookkeeper_.send(std::move(draft), handling);
     effort->add(outcome);
     left = outcome.response.succeeded() ? 0 : left - 1;
   }

@@ -10,8 +10,8 @@ namespace unrest {
 // a method that the document does not list.
 class Probes {
  public:
-  Probes(Session& session, Creations& creations, Explorer& explorer)
-      : session_(session), creations_(creations), explorer_(explorer) {}
+  Probes(Session& session, Bookkeeper& bookkeeper, Explorer& explorer)
+      : session_(session), bookkeeper_(bookkeeper), explorer_(explorer) {}
 
   // Runs each that applies to an operation that has been reached, once.
   Task<> probe(const Operation* operation, Effort* effort);
@@ -23,7 +23,7 @@ class Probes {
   Task<std::optional<Case>> accepted_case(const Operation* operation, Effort* effort);
 
   Session& session_;
-  Creations& creations_;
+  Bookkeeper& bookkeeper_;
   Explorer& explorer_;
   std::set<std::size_t> probed_;
   std::set<std::string> probed_paths_;

@@ -30,6 +30,14 @@ Thing* keeper_of(Thing* thing) {
   return thing;
 }
 
+void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& deed) {
+  Thing* keeper = keeper_of(thing.get());
+  if (keeper == nullptr || !keeper->is_own() || keeper->history_lost) return;
+  add_once(keeper->history, deed);
+  keeper->history_lost = keeper->history.size() > longest_history;
+  if (keeper->history_lost) keeper->history.clear();
+}
+
 }  // namespace
 
 const Json& Outcome::resource(std::string_view noun) const {
@@ -50,8 +58,7 @@ class Session::InFlight {
     for (Thing* thing = sent_.target.get(); thing != nullptr; thing = thing->parent.get())
       thing->in_use += change;
     for (const ThingPtr& thing : sent_.referred) thing->in_use += change;
-    if (sent_.creates || is_read_method(sent_.method.empty() ? sent_.operation->method : sent_.method))
-      return;
+    if (sent_.creates || sent_.is_read()) return;
     const auto disturb = [&](Thing& thing) {
       thing.changing += change;
       ++thing.changes;
@@ -72,7 +79,7 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
       courier(way),
       random(settings.seed),
       marker(random),
-      inventory(model),
+      inventory(model, marker.run()),
       world{model,
             policy,
             inventory,
@@ -97,11 +104,15 @@ Verdict Session::judge(const Draft& draft) const {
   return judge_request(*draft.operation, encode(draft), settings.base_url_of(*draft.operation));
 }
 
-std::optional<Case> Session::case_about(const Operation& operation, const ThingPtr& thing) {
-  // An accepted read may have filters that hide fields.
+std::optional<Case> Session::case_about(const Operation& operation, const ThingPtr& thing, bool widest) {
+  // An accepted request may have a filter that hides fields, or a flag that makes it a dry run.
   const OperationMemory& memory = memory_of(operation);
-  Case about = is_read_method(operation.method) ? memory.fresh_case(world, fill::least)
-                                                : memory.seeded_case(world, true);
+  Case about = memory.fresh_case(world, fill::least);
+  for (const Parameter& parameter : operation.parameters) {
+    if (widest && parameter.in == Location::query &&
+        Shape::of(parameter.schema).alternatives().front().likely_types() == type::boolean)
+      about.inputs.set(parameter, true);
+  }
   about.strategy = "stateful";
   if (thing->creation != nullptr) about.user = thing->creation->user;
   const bool usable = bind_case(about, world, thing).usable;
@@ -147,8 +158,7 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (failure && settings.checks.includes(failure->check)) findings.failures.push_back(std::move(*failure));
 
   Exchange exchange = exchange_of(sent, std::move(request), outcome, handling, std::move(findings));
-  if (!is_read_method(exchange.request.method))
-    outcome.deed = std::make_shared<const Deed>(Deed{sent, outcome.number});
+  if (!sent.is_read()) outcome.deed = make_deed(sent, outcome.number);
   if (outcome.response.status != 0) last_cut_.reset();
   if (outcome.response.trouble == Trouble::closed && !last_cut_ && settings.checks.includes("no_answer")) {
     const Failure cut{"no_answer",
@@ -161,8 +171,9 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (!handling.probe) learn(sent, outcome, exchange.failures);
   if (outcome.response.succeeded() && sent.deletes_target(world.model)) {
     sent.target->primary().gone = true;
-    // A 2xx to an undeclared method may have deleted nothing.
-    if (sent.method.empty()) exchange.deleted_entry = sent.target->primary().entry;
+    // With an undeclared method, or an input such as dry_run, a 2xx may have deleted nothing.
+    if (sent.method.empty() && !has(exchange.request.url, '?') && !exchange.request.body)
+      exchange.deleted_entry = sent.target->primary().entry;
   }
   // It is no longer where we knew it; the collector's search will find it by its marker.
   const bool moved =
@@ -177,7 +188,8 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
                         const ParsedJson& body) {
   // A resource that someone deleted meanwhile explains a refusal as well as a made-up id does.
   const auto is_shaky = [](const ThingPtr& thing) {
-    return thing != nullptr && (!thing->exists() || thing->changing > 0 || thing->merit < 0.5);
+    return thing != nullptr &&
+           (!thing->exists() || thing->is_orphaned() || thing->changing > 0 || thing->merit < 0.5);
   };
   const bool guessed = sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky);
   Findings findings = settings.checks.judge({*sent.operation, request, outcome.verdict, outcome.response,
@@ -211,11 +223,9 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
             : !memory.has_seed() && sent.varied.empty() && sent.damage == nullptr)
     memory.remember_accepted(sent, random);
 
-  Thing* keeper = outcome.deed != nullptr ? keeper_of(sent.target.get()) : nullptr;
-  if (keeper == nullptr || !keeper->is_own() || keeper->history_lost) return;
-  keeper->history.push_back(outcome.deed);
-  keeper->history_lost = keeper->history.size() > longest_history;
-  if (keeper->history_lost) keeper->history.clear();
+  if (outcome.deed == nullptr) return;
+  add_to_history(sent.target, outcome.deed);
+  for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
 }
 
 Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& outcome,
@@ -232,7 +242,7 @@ Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& 
   if (const Thing* keeper = keeper_of(sent.target.get())) {
     std::ranges::copy_if(keeper->history, std::back_inserter(before),
                          [&](const auto& deed) { return deed->number < outcome.number; });
-    exchange.steps_complete = !keeper->history_lost && keeper->changing == 0;
+    exchange.steps_complete = !keeper->history_lost && keeper->changing == 0 && !keeper->is_orphaned();
   }
   std::size_t encoded = 0;
   std::vector<Sender> senders;

@@ -46,8 +46,9 @@ class Session {
 
   Request encode(const Draft& draft) const { return draft.encode(settings.base_url_of(*draft.operation)); }
   Verdict judge(const Draft& draft) const;
-  // A plain request of that operation about exactly that thing, if one can be made.
-  std::optional<Case> case_about(const Operation& operation, const ThingPtr& thing);
+  // A plain request of that operation about exactly that thing, if one can be made. The `widest` has every
+  // switch on, such as include_drafts.
+  std::optional<Case> case_about(const Operation& operation, const ThingPtr& thing, bool widest = false);
 
   OperationMemory& memory_of(const Operation& operation) {
     return memories_.try_emplace(operation.index, operation).first->second;
@@ -59,6 +60,7 @@ class Session {
   }
 
   bool exhausted() const;
+  bool is_busy() const { return in_flight_ > 0; }
   std::uint64_t sent() const { return sent_; }
   std::uint64_t last_novelty() const { return last_novelty_; }
   // Changes whenever someone else's write may have affected the thing; nothing while one is in flight.

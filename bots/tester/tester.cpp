@@ -11,6 +11,8 @@ constexpr std::array survey_patience = {4, 10, 10};
 constexpr int later_patience = 8;
 // So many turns without one request mean that none can be made.
 constexpr std::uint64_t most_idle_turns = 2000;
+constexpr std::uint64_t turns_between_waits = 50;
+constexpr Duration idle_wait = std::chrono::milliseconds(10);
 constexpr std::uint64_t least_stall = 400;  // requests without anything new
 constexpr std::uint64_t stall_an_operation = 25;
 
@@ -96,7 +98,11 @@ Task<> Tester::play(Bandit* bandit) {
     const Bandit::Turn turn = bandit->choose(session_.random);
     const Operation& operation = bandit->player(turn).memory->operation();
     co_await take_turn(&operation, bandit->player(turn).strategies[turn.arm], &effort);
-    idle_turns_ = effort.requests == 0 ? idle_turns_ + 1 : 0;
+    // What is lacking may be only what another worker holds.
+    const bool waits = effort.requests == 0 && idle_turns_ > 0 && idle_turns_ % turns_between_waits == 0 &&
+                       session_.settings.workers > 1;
+    idle_turns_ = effort.requests == 0 && !(waits && session_.is_busy()) ? idle_turns_ + 1 : 0;
+    if (waits) co_await session_.courier.clock().sleep(idle_wait);
     if (effort.requests == 0) ++session_.standing_of(operation).idle_turns;
     bandit->reward(turn, effort.reward, effort.requests);
     co_await probes_.probe(&operation, &effort);
@@ -122,7 +128,7 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
     co_await explorer_.reach(operation, aim, reached ? 1 : later_patience, effort);
     co_return;
   }
-  Flow flow(session_, creations_, explorer_, *effort);
+  Flow flow(session_, bookkeeper_, explorer_, *effort);
   co_await flow.run(session_.random.pick(creators), operation);
 }
 

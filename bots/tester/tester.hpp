@@ -11,9 +11,9 @@ class Tester {
   Tester(TesterSettings settings, const ResourceModel& model, WritePolicy& policy, Courier& courier,
          Collector& collector)
       : session_(std::move(settings), model, policy, courier),
-        creations_(session_, collector),
-        explorer_(session_, creations_),
-        probes_(session_, creations_, explorer_) {}
+        bookkeeper_(session_, collector),
+        explorer_(session_, bookkeeper_),
+        probes_(session_, bookkeeper_, explorer_) {}
 
   Task<> run();
   // Logs out, where the API has an operation for it. For after the cleaning up.
@@ -31,7 +31,7 @@ class Tester {
   bool has_stalled(const Bandit& bandit) const;
 
   Session session_;
-  Creations creations_;
+  Bookkeeper bookkeeper_;
   Explorer explorer_;
   Probes probes_;
   std::uint64_t idle_turns_ = 0;  // in a row

@@ -80,9 +80,16 @@ int run_clean(const Options& options) {
 
   EventLoop loop;
   place_credentials_for(*target, options, settings, loop);
+  // To a stranger, many APIs say that a private resource is not there.
+  if (!has_credentials(settings.api) &&
+      std::ranges::any_of(store->ledger(target->api),
+                          [](const LedgerEntry& entry) { return !entry.user.empty(); })) {
+    throw Fatal({"", "these resources were created with credentials",
+                 "pass the credentials that the run had; they are never stored"});
+  }
   ApiLink link(loop, settings, {.producer = "clean", .base_url = target->base_url});
   if (const auto problem = loop.run(link.courier().prepare())) throw Fatal(*problem);
-  Collector collector(*store, target->api, link.courier());
+  Collector collector(*store, target->api, link.courier(), settings.supplied);
   collector.resume(target->base_url);
   loop.run(collector.collect_all(options.workers));
 

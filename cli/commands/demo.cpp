@@ -11,7 +11,7 @@
 namespace unrest {
 namespace {
 
-constexpr std::uint64_t demo_requests = 10'000;
+constexpr std::uint64_t demo_requests = 6000;
 
 int serve_demo(const Options& options, const HttpServer::Handler& handler) {
   const std::size_t colon = options.listen.rfind(':');
@@ -61,6 +61,7 @@ int run_demo(const Options& options) {
 
   const HttpServer server(handler);
   const Options run{.spec = server.url() + "/openapi.json",
+                    .ignore_config = true,
                     .max_requests = demo_requests,
                     .seed = options.seed.value_or(1),
                     .workers = 1,

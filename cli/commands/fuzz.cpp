@@ -66,7 +66,7 @@ class FuzzRun {
                .base_url = plan.base_url,
                .operation_of = [this](const Request& request) { return operation_of(request); }}),
         reporter_(store, plan.api_name),
-        collector_(store, plan.api_name, link_.courier()) {
+        collector_(store, plan.api_name, link_.courier(), settings.supplied) {
     link_.stream().subscribe(reporter_);
     link_.stream().subscribe(collector_);
   }

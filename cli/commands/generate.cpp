@@ -44,9 +44,9 @@ int run_generate(const Options& options) {
 
   const ResourceModel no_model({});
   const WritePolicy policy(no_model, Writes::all, {}, false);
-  Inventory inventory(no_model);
   Random random(seed_or_random(options));
   Marker marker(random);
+  Inventory inventory(no_model, marker.run());
   const World world{no_model,
                     policy,
                     inventory,

@@ -1,5 +1,7 @@
 #include "cli/setup/ending.hpp"
 
+#include <filesystem>
+
 #include "cli/setup/files.hpp"
 #include "cli/terminal/advice.hpp"
 #include "core/text/names.hpp"
@@ -21,6 +23,9 @@ Ending::Ending(const Options& options) {
                    suggest_name(name, formats)});
     if (const auto problem = options.dry_run ? std::nullopt : check_writable(std::string(path)))
       throw Fatal(*problem);
+    std::error_code error;
+    if (std::filesystem::equivalent(path, options.spec, error))
+      throw Fatal({"--report", "the report would replace the document", "give another path"});
     reports.emplace_back(&*format, path);
   }
   if (!is_one_of(options.fail_on, {"error", "warning"}))

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "cli/setup/files.hpp"
+#include "cli/terminal/terminal.hpp"
 #include "core/http/url.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/names.hpp"
@@ -15,12 +16,18 @@ namespace {
 constexpr std::string_view usual_config = "unrest.yaml";
 constexpr std::string_view usual_store = ".unrest/unrest.db";
 
+bool is_same_document(const std::string& left, const std::string& right) {
+  std::error_code error;
+  return left == right || std::filesystem::equivalent(left, right, error);
+}
+
 ApiConfig choose_api(const Config& config, const Options& options, const std::string& file) {
   std::vector<std::string> names;
   for (const ApiConfig& api : config.apis) {
-    const bool meant = options.api.empty() ? config.apis.size() == 1 || api.name == options.spec ||
-                                                 (!options.spec.empty() && api.spec == options.spec)
-                                           : api.name == options.api;
+    const bool meant = options.api.empty()
+                           ? config.apis.size() == 1 || api.name == options.spec ||
+                                 (!options.spec.empty() && is_same_document(api.spec, options.spec))
+                           : api.name == options.api;
     if (meant) return api;
     names.push_back(api.name);
   }
@@ -29,6 +36,24 @@ ApiConfig choose_api(const Config& config, const Options& options, const std::st
   if (names.empty()) return {};
   throw Fatal(
       {file, "the file has several APIs", "pass --api with one of " + shorten(join(names, ", "), 200)});
+}
+
+// A file that nobody asked for must not lend its credentials to another API, nor be ignored in silence.
+std::string config_file_for(const Options& options) {
+  const std::string usual(usual_config);
+  if (!options.config.empty() || options.ignore_config || !std::filesystem::exists(usual))
+    return options.config;
+  if (options.spec.empty() || !options.api.empty()) return usual;
+  const Config config = *read_config(usual, {read_file, environment_variable});
+  const bool meant = std::ranges::any_of(config.apis, [&](const ApiConfig& api) {
+    const bool same_target = options.url.empty() || api.url.empty() || same_origin(api.url, options.url);
+    return same_target && (api.name == options.spec || is_same_document(api.spec, options.spec));
+  });
+  if (!meant)
+    print_problem(
+        {usual, "it is not used, since it names another document or URL", "pass --config to use it"},
+        "warning");
+  return meant ? usual : "";
 }
 
 void lay_over(std::string& setting, const std::string& flag) {
@@ -44,8 +69,12 @@ void read_headers(const Options& options, ApiConfig& api) {
     const auto [name, value] = cut(header, ":");
     // The header is not shown, since it may be a secret.
     if (!has(header, ':') || !is_http_token(trim(name)) || !is_header_value(trim(value))) {
-      throw Fatal({"--header", "one is not a header", "write it as -H 'Name: value', on one line"});
+      throw Fatal({"--header", "a header needs a name, a colon and a value on one line",
+                   "write it as -H 'Name: value'"});
     }
+    if (is_one_of(lower(trim(value)), {"", "bearer", "token", "basic"}))
+      print_problem({"--header", std::string(trim(name)) + " has no value", "is its variable set?"},
+                    "warning");
     api.headers.set(std::string(trim(name)), std::string(trim(value)));
     for (User& user : api.users) user.headers.remove(trim(name));
   }
@@ -125,15 +154,17 @@ void read_limits(const Options& options, ApiConfig& api) {
 Settings read_settings(const Options& options) {
   Settings settings{.store = std::string(usual_store)};
   ApiConfig& api = settings.api;
-  // A file that nobody asked for must not lend its credentials to another API.
-  const bool implied =
-      (options.spec.empty() || !options.api.empty()) && std::filesystem::exists(usual_config);
-  if (const std::string file = options.config.empty() && implied ? std::string(usual_config) : options.config;
-      !file.empty()) {
+  if (const std::string file = config_file_for(options); !file.empty()) {
     const Config config = *read_config(file, {read_file, environment_variable});
     api = choose_api(config, options, file);
     lay_over(settings.store, config.store);
-    for (const auto& [variable, value] : config.secrets) settings.secrets.add(variable, value);
+    for (const auto& [variable, value] : config.secrets) {
+      settings.secrets.add(variable, value);
+      const auto holds_it = [&value = value](const ValueRule& rule) {
+        return contains(json_text(rule.values), value);
+      };
+      if (std::ranges::any_of(api.values, holds_it)) settings.supplied.add(variable, value);
+    }
   }
   if (options.spec != api.name) lay_over(api.spec, options.spec);
   lay_over(settings.store, options.store);

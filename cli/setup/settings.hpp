@@ -14,6 +14,7 @@ struct Settings {
   std::string store;
   ConnectionOptions connection;
   Secrets secrets;
+  Secrets supplied;  // those of them that came from variables in the configuration
 };
 
 // These throw Fatal, naming the flag or the line.

@@ -19,7 +19,8 @@ void print_rows(Terminal& terminal, const std::string& heading, const std::vecto
   terminal.line(heading, Tone::strong);
   for (std::size_t i = 0; i < std::min(rows.size(), most_rows_shown); ++i) terminal.line("  " + rows[i]);
   if (rows.size() > most_rows_shown)
-    terminal.line(fmt::format("  and {} more", rows.size() - most_rows_shown), Tone::faint);
+    terminal.line(fmt::format("  and {} more; --report json=PATH lists them", rows.size() - most_rows_shown),
+                  Tone::faint);
 }
 
 void print_fault(Terminal& terminal, const Fault& fault, const CurlOptions& options) {
@@ -52,7 +53,8 @@ void print_faults(Terminal& terminal, const Report& report, Severity severity, s
 }
 
 std::string usual_answer(const Tally& tally) {
-  if (tally.requests == 0) return "never sent: the budget ran out, or no resource could be had for it";
+  if (tally.requests == 0)
+    return "never sent: the budget ran out, or it had no id that is safe to write to (see allow_writes)";
   const int status =
       std::ranges::max_element(tally.statuses, {}, [](const auto& entry) { return entry.second; })->first;
   return fmt::format("{} in {}", status == 0 ? "mostly no answer" : fmt::format("mostly {}", status),
@@ -99,6 +101,7 @@ void print_summary(Terminal& terminal, const Report& report) {
 
   const auto errors =
       static_cast<std::size_t>(std::ranges::count(report.faults, Severity::error, &Fault::severity));
+  const std::size_t left_out = report.operations.size() - report.count_tested();
   const std::size_t warnings = report.faults.size() - errors;
   terminal.line();
   terminal
@@ -108,9 +111,11 @@ void print_summary(Terminal& terminal, const Report& report) {
            : warnings > 0 ? Tone::warning
                           : Tone::good)
       .line(fmt::format(
-          ". Reached {} of {} with {} in {}{}.{}", report.count_reached(),
-          counted(report.count_tested(), "operation"), counted(report.total.requests, "request"),
-          describe_duration(report.elapsed), report.interrupted ? ", until interrupted" : "",
+          ". Reached {} of {}{} with {} in {}{}.{}", report.count_reached(),
+          counted(report.count_tested(), "operation"),
+          left_out > 0 ? fmt::format(" ({} more left out)", left_out) : "",
+          counted(report.total.requests, "request"), describe_duration(report.elapsed),
+          report.interrupted ? ", until interrupted" : "",
           report.left_behind.empty() && report.writes != Writes::none ? " Nothing was left behind." : ""));
 }
 

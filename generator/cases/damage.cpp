@@ -1,12 +1,18 @@
 #include "generator/cases/damage.hpp"
 
+#include "core/http/media_type.hpp"
+
 namespace unrest {
 namespace {
 
 constexpr std::size_t deep_nesting = 5000;
 
 constexpr Damage damage_table[] = {
-    {"truncated body", [](Request& request) { request.body->resize(request.body->size() / 2); }},
+    {"truncated body",
+     [](Request& request) {  // Half a form is still a form, perhaps with half an id in it.
+       const bool form = syntax_of(request.headers.get("Content-Type")) == Syntax::form;
+       request.body->resize(form ? 0 : request.body->size() / 2);
+     }},
     {"undeclared media type",
      [](Request& request) { request.headers.set("Content-Type", "application/x-undeclared"); }},
     {"multipart without a boundary",

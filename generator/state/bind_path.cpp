@@ -162,12 +162,7 @@ class PathBinder {
     ThingPtr lender = context_.pick(kinds, [&](const Thing& thing) {
       if (!context_.is_in_scope(thing)) return false;
       if (!context_.guarded()) return may_touch(thing);
-      // A small number of ours in one collection may be a stranger's in another.
-      const bool distinctive = plain_text(thing.keys.back()).size() >= 8 && thing.origin == Origin::created;
-      return thing.is_own() &&
-             (distinctive ||
-              (context_.within_own && (thing.kind->noun == kind.noun || fresh || !is_id_name(name))) ||
-              referent_of(name) == thing.kind->noun);
+      return thing.is_own() && means_the_same(thing, kind, name);
     });
     for (const Kind* other : kinds) {
       if (lender == nullptr && (other->parent == nullptr || other->parent == kind.parent))
@@ -176,11 +171,22 @@ class PathBinder {
     return lender;
   }
 
+  // Whether a key of ours from another collection is sure to name nothing of a stranger's in this one.
+  bool means_the_same(const Thing& lender, const Kind& kind, const std::string& name) const {
+    const bool distinctive = plain_text(lender.keys.back()).size() >= 10 && lender.keys.back().is_string() &&
+                             lender.origin == Origin::created;
+    if (distinctive || (context_.within_own && !is_id_name(name))) return true;
+    // A namesake with a collection or a reader of its own has its own ids too.
+    const bool namesake = lender.kind->noun == kind.noun &&
+                          (kind.reader != nullptr || world_.model.has_operations_at(kind.collection));
+    return referent_of(name) == lender.kind->noun && !namesake;
+  }
+
   bool borrow(const ThingPtr& lender, std::size_t index, const Shape& shape) {
     const auto value =
         lender != nullptr ? BindingContext::value_from(*lender, key(index).name, shape) : std::nullopt;
     if (value) use(index, value->first, value->second);
-    case_.guessed = true;
+    case_.guessed = true;  // even a borrowed key may mean nothing here
     return value.has_value();
   }
 

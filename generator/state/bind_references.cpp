@@ -25,15 +25,15 @@ class ReferenceBinder {
       if ((slot->shape.likely_types() & ~type::null) == type::boolean || is_fixed(slot->pointer)) continue;
       if (!bind_like_path(*slot) && !bind_own_key(*slot, *value)) bind_reference(*slot, *value);
     }
-    if (case_.creates) mark(slots);
+    // A missing or malformed id is "no filter" to some servers.
+    const bool spoils_id = !case_.varied.empty() && is_id_name(pointer_steps(case_.varied).back());
+    if (spoils_id && context_.guarded() && !context_.within_own && !case_.creates)
+      context_.binding.usable = false;
+    for (const Slot& slot : slots) echo(slot);
   }
 
  private:
-  bool is_fixed(const std::string& pointer) const {
-    return std::ranges::any_of(context_.supplied.fixed, [&](const std::string& fixed) {
-      return pointer == fixed || pointer.starts_with(fixed + "/");
-    });
-  }
+  bool is_fixed(const std::string& pointer) const { return context_.is_fixed(pointer); }
 
   bool is_given(const Slot& slot) const {
     return slot.pointer == case_.varied || has(context_.supplied.drawn, slot.pointer);
@@ -53,6 +53,23 @@ class ReferenceBinder {
     // Where the path has {repo}, the body may call it "name"; where it has {id}, "name" is just a field.
     return bare == "id" ||
            key_likelihood(bare, key, kind.noun) >= (is_id_name(key) || key == "index" ? 75 : 57);
+  }
+
+  // Inputs that must repeat something: a resource's ETag, or a password.
+  void echo(const Slot& slot) {
+    const Json* value = find_at(case_.inputs.values, slot.pointer);
+    if (value == nullptr || !value->is_string() || is_given(slot) || is_fixed(slot.pointer)) return;
+    if (lower(slot.pointer) == "/header/if-match")
+      return set(slot, case_.target != nullptr && !case_.target->etag.empty() ? case_.target->etag : "*");
+    std::vector<std::string> words = words_of(slot.name);
+    if (std::erase_if(words, [](const std::string& word) {
+          return is_one_of(word, {"confirm", "confirmation", "repeat", "again"});
+        }) == 0)
+      return;
+    for (const auto& [name, original] :
+         members_of(*find_at(case_.inputs.values, pointer_parent(slot.pointer)))) {
+      if (words_of(name) == words) return set(slot, original);
+    }
   }
 
   // A body that repeats the names of the path's parameters means the same parents, and a sibling.
@@ -119,6 +136,10 @@ class ReferenceBinder {
   }
 
   std::vector<const Kind*> kinds_for(const Slot& slot) const {
+    if (const std::string noun = noun_in_prose(slot.shape.description);
+        !noun.empty() && world_.model.kinds_named_by(slot.name).empty()) {
+      return world_.model.kinds_called(noun);
+    }
     // {"author": {"id": 7}} and ?id=7 take their meaning from what they stand in.
     if (!referent_of(slot.name).empty()) return world_.model.kinds_named_by(slot.name);
     if (!slot.owner.empty()) return world_.model.kinds_named_by(slot.owner);
@@ -129,17 +150,28 @@ class ReferenceBinder {
     return kinds.empty() && !words.empty() ? world_.model.kinds_called(singular(words.back())) : kinds;
   }
 
-  bool may_refer_to(const Thing& thing) const {
-    // Something that we delete again may point at what exists; nothing else may.
-    const bool deletable = case_.creates && context_.part.deletable() != nullptr;
-    return !context_.guarded() || thing.is_own() ||
-           (deletable && (context_.level == Writes::add || !world_.policy.can_own(*thing.kind)));
+  // A creation that we delete again may point at what exists, but only where it must: a list of ids, or an
+  // id of the kind being created, is as likely to take resources in, and they would go when it does.
+  bool may_refer_to(const Thing& thing, const Slot& slot) const {
+    if (thing.is_own() || !context_.writes) return true;
+    if (!context_.guarded())
+      return case_.creates || !world_.policy.endangers_self(*thing.kind, thing.keys.back(), thing.fields);
+    const Kind* created = case_.creates ? context_.part.deletable() : nullptr;
+    const bool listed = find_at(case_.inputs.values, pointer_parent(slot.pointer))->is_array();
+    if (created == nullptr || !slot.required || listed || thing.kind->noun == created->noun) return false;
+    const bool belongs = std::ranges::any_of(members_of(thing.fields), [&](const auto& field) {
+      return referent_of(field.first) == created->noun;
+    });
+    return !belongs && (context_.level == Writes::add || !world_.policy.can_own(*thing.kind));
   }
 
   void bind_reference(const Slot& slot, const Json& value) {
     const std::vector<const Kind*> kinds = kinds_for(slot);
     const bool numeric = (slot.shape.likely_types() & type::string) == 0;
-    const bool is_id = is_id_name(slot.name) || (!kinds.empty() && numeric && !slot.shape.maximum);
+    const bool party = is_one_of(plain_name(slot.name), {"source", "target", "destination", "parent", "owner",
+                                                         "sender", "recipient", "payer", "payee"});
+    const bool is_id = is_id_name(slot.name) || !noun_in_prose(slot.shape.description).empty() ||
+                       ((party || !kinds.empty()) && numeric && !slot.shape.maximum);
     const bool guarded =
         context_.guarded() && (is_id || (!kinds.empty() && !context_.within_own && !case_.creates));
     if (is_given(slot) && !guarded) {
@@ -170,10 +202,8 @@ class ReferenceBinder {
 
   bool refer(const Slot& slot, const std::vector<const Kind*>& kinds, bool needed) {
     const auto suits = [&](const Thing& thing, bool in_scope) {
-      return (!in_scope || context_.is_in_scope(thing)) && may_refer_to(thing) &&
-             &thing != case_.target.get() &&
-             (!context_.writes || thing.is_own() ||
-              !world_.policy.endangers_self(*thing.kind, thing.keys.back(), thing.fields) || case_.creates);
+      return (!in_scope || context_.is_in_scope(thing)) && may_refer_to(thing, slot) &&
+             &thing != case_.target.get();
     };
     // Two inputs of one kind, such as a source and a target, must mostly differ.
     const auto is_named = [&](const Thing& candidate) {
@@ -189,7 +219,7 @@ class ReferenceBinder {
     if (thing == nullptr)
       thing = context_.pick(kinds, [&](const Thing& candidate) { return suits(candidate, true); });
     // A body may well name the resource in the path.
-    if (case_.target != nullptr && has(kinds, case_.target->kind) &&
+    if (case_.target != nullptr && has(kinds, case_.target->kind) && may_refer_to(*case_.target, slot) &&
         (thing == nullptr || (!referent_of(slot.name).empty() &&
                               plain_name(slot.name) == plain_name(case_.target->kind->keys.back()->name))))
       thing = case_.target;
@@ -216,44 +246,6 @@ class ReferenceBinder {
     case_.uses.emplace_back(slot.pointer, value->second);
     add_once(case_.referred, thing);
     return true;
-  }
-
-  // Sees that a creation's body carries the marker, by which it can be found if its answer is lost.
-  void mark(const std::vector<Slot>& slots) {
-    Json* body = find_at(case_.inputs.values, "/body");
-    case_.marked_fields.clear();
-    if (body == nullptr || !body->is_object()) return;
-    const auto is_free = [&](const Slot& slot) {
-      const Json* value = find_at(case_.inputs.values, slot.pointer);
-      const bool is_used =
-          std::ranges::any_of(case_.uses, [&](const auto& use) { return use.first == slot.pointer; });
-      return slot.is_body_field() && value != nullptr && value->is_string() && slot.pointer != case_.varied &&
-             !is_used && !is_fixed(slot.pointer) && (is_handle_name(slot.name) || is_prose_name(slot.name));
-    };
-    const bool needed = context_.part.deletable() != nullptr && !context_.within_own;
-    for (const Slot& slot : slots) {
-      if (!needed || std::ranges::any_of(*body, [&](const Json& value) { return is_marked(value); })) break;
-      if (!is_free(slot)) continue;
-      const std::string& text = string_of((*body)[slot.name]);
-      for (const std::string& marked :
-           {has(text, ' ') ? text + " " + case_.marker : text + case_.marker, case_.marker}) {
-        if (contains_any(text, {"@", ".", "="}) && !has(text, ' ')) break;
-        if (fit_of(slot.declared, marked, Role::request) != Fit::yes) continue;
-        set(slot, marked);
-        break;
-      }
-    }
-    const Shape shape = Shape::of(case_.operation->bodies.at(case_.inputs.content).schema);
-    for (const std::string& name : shape.property_names()) {
-      if (!needed || std::ranges::any_of(*body, [&](const Json& value) { return is_marked(value); })) break;
-      if (!is_prose_name(name) || body->contains(name) || pointer_to("/body", name) == case_.varied) continue;
-      const Shape field = shape.property(name);
-      if (!field.read_only && fit_of(field.roots, case_.marker, Role::request) == Fit::yes)
-        (*body)[name] = case_.marker;
-    }
-    for (const auto& [name, value] : members_of(*body)) {
-      if (is_marked(value)) case_.marked_fields.push_back(name);
-    }
   }
 
   BindingContext& context_;

@@ -5,6 +5,7 @@
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "generator/cases/slots.hpp"
 #include "generator/state/binding_context.hpp"
 #include "generator/values/lexicon.hpp"
 #include "specs/resources/naming.hpp"
@@ -21,7 +22,33 @@ std::optional<Json> fitted(const Json& value, const Shape& shape) {
                                                                   : std::nullopt;
 }
 
+// For an operation whose id is in an input: whatever was varied, the id is there and is a known one.
+void bind_address(BindingContext& context) {
+  Case& subject = context.subject;
+  const Kind& kind = *context.part.addressed;
+  const bool focused = context.focus != nullptr && context.focus->kind == &kind;
+  subject.target =
+      focused ? context.focus : context.pick({&kind}, [](const Thing& thing) { return thing.is_own(); });
+  if (subject.target == nullptr) context.want(kind);
+  const bool intact = subject.damage == nullptr && subject.target != nullptr && subject.target->is_own();
+  if (!intact ||
+      !apply_edit(subject.inputs.values, {context.part.address, subject.target->keys.back()}, nullptr)) {
+    subject.target = nullptr;
+    context.binding.usable = !context.guarded();
+    return;
+  }
+  subject.uses.emplace_back(context.part.address, subject.target->provenance.back());
+  context.supplied.fixed.push_back(context.part.address);
+  context.within_own = true;
+}
+
 }  // namespace
+
+bool BindingContext::is_fixed(const std::string& pointer) const {
+  return std::ranges::any_of(supplied.fixed, [&](const std::string& fixed) {
+    return pointer == fixed || pointer.starts_with(fixed + "/");
+  });
+}
 
 void BindingContext::want(const Kind& kind) {
   if (world.policy.can_own(kind) || (kind.parent != nullptr && !kind.listers.empty()))
@@ -46,7 +73,7 @@ ThingPtr BindingContext::pick(const std::vector<const Kind*>& kinds,
       const double merit = at_risk ? 1 / std::max(1.0, thing->merit) : thing->merit;
       const auto luck = thing->luck.find(subject.operation->index);
       weights.push_back(merit * merit * std::pow(3.0, luck != thing->luck.end() ? luck->second : 0) *
-                        (writes && !thing->is_own() ? 0.02 : 1));
+                        ((writes && !thing->is_own()) || thing->is_orphaned() ? 0.02 : 1));
     }
   }
   return candidates.empty() ? nullptr : *candidates[world.random.weighted(weights)];
@@ -103,7 +130,9 @@ std::optional<Json> BindingContext::recall(std::string_view name, const Shape& s
   }
   if (!only_own) glossaries.push_back(&world.inventory.glossary());
   for (const Glossary* glossary : glossaries) {
-    const std::vector<Json>& values = glossary->values_of(name);
+    // A page's "nextCursor" is the next request's "cursor".
+    const std::vector<Json>& following = glossary->values_of("next" + std::string(name));
+    const std::vector<Json>& values = following.empty() ? glossary->values_of(name) : following;
     auto value = values.empty() ? std::nullopt : fitted(world.random.pick(values), shape);
     if (value && (!value->is_string() || with_reserved_hosts(string_of(*value)) == string_of(*value)))
       return value;
@@ -126,11 +155,13 @@ Binding bind_case(Case& subject, const World& world, const ThingPtr& focus) {
       .supplied = apply_value_rules(world.rules, operation, subject.inputs, subject.varied, world.random),
       .maker = ValueMaker(world.random, world.today, {0, 0, 0}, subject.marker),
       .level = world.policy.level_for(operation),
-      .writes = !is_read_method(subject.method.empty() ? operation.method : subject.method)};
+      .writes = !subject.is_read() || !subject.method.empty()};
   for (const auto& [pointer, provenance] : std::exchange(subject.uses, {}))
     add_once(subject.references, pointer);
   bind_path(context);
+  if (part.addressed != nullptr) bind_address(context);
   if (context.binding.usable) bind_references(context);
+  if (context.binding.usable && subject.creates) mark_creation(context);
   return std::move(context.binding);
 }
 

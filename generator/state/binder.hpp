@@ -27,7 +27,7 @@ struct Binding {
 };
 
 // Points a request at real resources, around `focus` if one is given. Every request passes through here
-// last, after all mutation, so this is the one place that keeps writes off what is not ours.
+// after its inputs were varied, so this is what keeps writes off what is not ours.
 Binding bind_case(Case& subject, const World& world, const ThingPtr& focus = nullptr);
 
 }  // namespace unrest

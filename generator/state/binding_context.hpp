@@ -23,6 +23,8 @@ struct BindingContext {
 
   // Ids may be neither guessed nor varied.
   bool guarded() const { return writes && level < Writes::all; }
+  // By the user, or by where it lies.
+  bool is_fixed(const std::string& pointer) const;
   void want(const Kind& kind);
   // A weighted choice among those that `allowed` lets pass and nobody else has reserved.
   ThingPtr pick(const std::vector<const Kind*>& kinds,
@@ -39,5 +41,6 @@ struct BindingContext {
 
 void bind_path(BindingContext& context);
 void bind_references(BindingContext& context);
+void mark_creation(BindingContext& context);
 
 }  // namespace unrest

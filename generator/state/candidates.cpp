@@ -29,12 +29,20 @@ std::optional<std::vector<Json>> keys_at_location(const Kind& kind, const Respon
   return std::nullopt;
 }
 
+// Some servers answer a creation with the whole collection.
+std::string created_resource(const CreationAnswer& answer, std::string_view noun) {
+  for (std::size_t i = 0; answer.body.is_array() && i < answer.body.size(); ++i) {
+    if (contains(json_text(answer.body[i]), answer.sent.marker)) return pointer_to("", i);
+  }
+  return single_resource(answer.body, noun);
+}
+
 class CandidateList {
  public:
   CandidateList(const CreationAnswer& answer, const Yield& yield)
       : answer_(answer),
         kind_(*yield.kind),
-        envelope_(single_resource(answer.body, kind_.noun)),
+        envelope_(created_resource(answer, kind_.noun)),
         resource_(*find_at(answer.body, envelope_)) {}
 
   const Json& resource() const { return resource_; }
@@ -52,6 +60,7 @@ class CandidateList {
                 .parent = sent.target,
                 .referred = sent.referred,
                 .fields = resource_,
+                .etag = answer_.response.headers.get("ETag"),
                 .creation = answer_.deed,
                 .answer_pointer = envelope_};
     thing.keys.insert(thing.keys.end(), own_keys.begin(), own_keys.end());
@@ -153,11 +162,19 @@ const Kind* kind_at_location(const ResourceModel& model, const Response& respons
   return found;
 }
 
-bool answers_with_another(const CreationAnswer& answer, std::string_view noun) {
-  if (answer.response.status == 201 || contains(lower(answer.response.body), answer.sent.marker))
-    return false;
+bool answers_with_another(const CreationAnswer& answer, std::string_view noun, Day today) {
+  if (answer.response.status == 201) return false;
   const Json& resource = *find_at(answer.body, single_resource(answer.body, noun));
-  return std::ranges::any_of(answer.sent.marked_fields,
+  const std::string yesterday = format_date(today - std::chrono::days(1));
+  for (const auto& [pointer, value] : fingerprint_of(resource)) {
+    const bool dated =
+        contains(lower(pointer), "creat") && value.size() >= yesterday.size() && value[4] == '-';
+    if (dated && value < yesterday &&
+        !contains(json_text(answer.sent.inputs.values), value.substr(0, yesterday.size())))
+      return true;
+  }
+  return !contains(lower(answer.response.body), answer.sent.marker) &&
+         std::ranges::any_of(answer.sent.marked_fields,
                              [&](const std::string& name) { return member(resource, name).is_string(); });
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "generator/state/thing.hpp"
+#include "generator/state/case.hpp"
 
 namespace unrest {
 
@@ -29,7 +29,7 @@ std::vector<Candidate> candidates_for(const CreationAnswer& answer, const Yield&
 const Kind* kind_at_location(const ResourceModel& model, const Response& response);
 
 // Whether a 2xx that is not a 201 shows a resource other than the one that we sent, as when a server
-// answers a creation with what it already had.
-bool answers_with_another(const CreationAnswer& answer, std::string_view noun);
+// answers a creation with what it already had: one that lacks our marker, or is days old.
+bool answers_with_another(const CreationAnswer& answer, std::string_view noun, Day today);
 
 }  // namespace unrest

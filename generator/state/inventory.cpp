@@ -42,7 +42,11 @@ std::vector<Json> path_keys(const Draft& draft, std::size_t count) {
 
 const std::vector<ThingPtr>& Inventory::things_of(const Kind& kind) {
   std::vector<ThingPtr>& things = shelves_[kind.index].things;
-  std::erase_if(things, [](const ThingPtr& thing) { return !thing->exists(); });
+  std::erase_if(things, [](const ThingPtr& thing) {
+    if (thing->exists()) return false;
+    thing->referred.clear();  // or each would keep alive all that came before it
+    return true;
+  });
   return things;
 }
 
@@ -59,8 +63,15 @@ bool Inventory::known_before(const Kind& kind, const std::vector<Json>& keys, st
 }
 
 void Inventory::count_creations_in_flight(const Case& creating, int change) {
-  for (const Yield& yield : model_.part_of(*creating.operation).yields)
+  for (const Yield& yield : model_.part_of(*creating.operation).yields) {
     shelves_[yield.kind->index].creations_in_flight += change;
+    ++shelves_[yield.kind->index].stirrings;
+  }
+}
+
+std::optional<std::uint64_t> Inventory::lull_in(const Kind& kind) const {
+  const Shelf& shelf = shelves_[kind.index];
+  return shelf.creations_in_flight == 0 ? std::optional(shelf.stirrings) : std::nullopt;
 }
 
 void Inventory::sight(std::uint64_t address, Sighting sighting) {
@@ -81,6 +92,7 @@ void Inventory::observe(const Case& sent, const Response& response, const Json& 
   weigh(sent, response, body);
   if (!response.succeeded()) return;
   glossary_.absorb(body);
+  if (sent.is_about_target(model_)) sent.target->etag = response.headers.get("ETag");
   for (Thing* thing = sent.target.get(); thing != nullptr; thing = thing->parent.get())
     thing->glossary.absorb(body);
   if (sent.operation->method != "GET") return;
@@ -157,6 +169,7 @@ void Inventory::harvest(const Case& sent, const Yield& yield, const Json& body, 
                  sure, now);
       }
       sight(address_of(kind, keys), {now, false});
+      if (sent.target == nullptr || !sent.target->is_own()) sight(bare_address_of(kind, keys), {now, false});
       if (guess.likelihood >= sure_key_likelihood) break;
     }
   }
@@ -177,7 +190,10 @@ void Inventory::add_seen(const Case& sent, Thing thing, bool sure, std::uint64_t
   if (thing.parent != nullptr) thing.provenance = thing.parent->provenance;
   thing.provenance.resize(thing.keys.size());
   const bool under_own = thing.parent != nullptr && thing.parent->is_own();
-  if (under_own && sure && !sightings_.contains(bare_address_of(kind, thing.keys)))
+  // An id may be that of something shared, which a server finds whatever parent the path names.
+  const bool scoped = !is_id_name(kind.keys.back()->name) && thing.keys.back().is_string();
+  if (under_own && sure && (scoped || contains(json_text(thing.fields), run_marker_)) &&
+      !sightings_.contains(bare_address_of(kind, thing.keys)))
     thing.origin = Origin::inherited;
   if (!under_own) sight(bare_address_of(kind, thing.keys), {now, false});
   sight(address_of(kind, thing.keys), {now, false});

@@ -4,14 +4,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "generator/state/thing.hpp"
+#include "generator/state/case.hpp"
 
 namespace unrest {
 
 // The resources that a tester knows of, and whose they are.
 class Inventory {
  public:
-  explicit Inventory(const ResourceModel& model) : model_(model), shelves_(model.kinds().size()) {}
+  Inventory(const ResourceModel& model, std::string run_marker)
+      : model_(model), run_marker_(std::move(run_marker)), shelves_(model.kinds().size()) {}
 
   // Those that still exist.
   const std::vector<ThingPtr>& things_of(const Kind& kind);
@@ -22,6 +23,8 @@ class Inventory {
   bool known_before(const Kind& kind, const std::vector<Json>& keys, std::uint64_t moment) const;
   // While a creation is in flight, what it makes may be listed before we know that it is ours.
   void count_creations_in_flight(const Case& creating, int change);
+  // Stays the same for as long as nothing of that kind is created; nothing while something is.
+  std::optional<std::uint64_t> lull_in(const Kind& kind) const;
   void add_created(ThingPtr thing, std::uint64_t now);
 
   // Learns from any answer: values, listed resources, and which ways of reading keys work.
@@ -32,6 +35,7 @@ class Inventory {
     std::vector<ThingPtr> things;
     std::vector<std::string> key_pointers;  // once a read has proved them right
     int creations_in_flight = 0;
+    std::uint64_t stirrings = 0;
   };
   struct Sighting {
     std::uint64_t first = 0;
@@ -44,6 +48,7 @@ class Inventory {
   void weigh(const Case& sent, const Response& response, const Json& body);
 
   const ResourceModel& model_;
+  std::string run_marker_;
   std::vector<Shelf> shelves_;
   std::unordered_map<std::uint64_t, Sighting> sightings_;  // by the hash of an address
   std::set<std::size_t> failing_;                          // the operations that were last refused

@@ -4,6 +4,7 @@
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "specs/api/path_template.hpp"
+#include "specs/resources/naming.hpp"
 #include "specs/resources/representation.hpp"
 #include "specs/schema/shape.hpp"
 
@@ -48,10 +49,23 @@ bool locks_us_out(const Operation& operation) {
 
 // A POST that names no resource may still act on all of them.
 bool sounds_sweeping(const Operation& operation) {
-  return path_says(operation,
-                   {"reset", "purge",    "flush",   "wipe",    "clear",  "delete",  "remove",   "destroy",
-                    "drop",  "truncate", "restart", "reboot",  "reload", "restore", "cleanup",  "prune",
-                    "stop",  "kill",     "cancel",  "disable", "update", "all",     "rollback", "password"});
+  return path_says(operation, {"reset",   "purge",    "flush",    "wipe",    "clear",  "delete",  "remove",
+                               "destroy", "drop",     "truncate", "restart", "reboot", "reload",  "restore",
+                               "cleanup", "prune",    "stop",     "kill",    "cancel", "disable", "update",
+                               "all",     "rollback", "password", "archive", "mark",   "approve", "merge",
+                               "sync",    "publish",  "bulk",     "close",   "expire", "migrate", "reindex"});
+}
+
+// POST /messages/read, which requires nothing, is an action on the whole of /messages.
+bool acts_on_collection(const Operation& operation, const ResourceModel& model) {
+  const std::string above = operation.path.substr(0, operation.path.rfind('/'));
+  const bool looks_up =
+      path_says(operation, {"search", "query", "find", "lookup", "filter", "list", "get", "count", "validate",
+                            "check", "preview", "export", "create", "new", "add"});
+  if (looks_up || model.part_of(operation).creates() || model.route("GET", above) == nullptr) return false;
+  const Shape body = operation.bodies.empty() ? Shape() : Shape::of(operation.bodies[0].schema);
+  const std::vector<std::string> fields = body.property_names();
+  return std::ranges::none_of(fields, [&](const std::string& name) { return body.requires_property(name); });
 }
 
 // A parameter that picks from a list names a mode, not a resource.
@@ -97,6 +111,7 @@ std::pair<Writes, std::string> WritePolicy::least_level(const Operation& operati
   if (names_existing && can_own_path(parent) && part.moves)
     return {Writes::add, "servers keep a redirect from the old name"};
   if (names_existing && can_own_path(parent)) return {Writes::own, "it is a write"};
+  if (part.addressed != nullptr && can_own(*part.addressed)) return {Writes::own, "it is a write"};
   const bool chooses_id = !at_own_path || !Shape::of(part.subject->keys.back()->schema).choices;
   if (part.deletable() != nullptr && chooses_id) {
     return names_existing ? std::pair(Writes::add, "it creates under a resource that is not ours")
@@ -111,7 +126,8 @@ std::pair<Writes, std::string> WritePolicy::least_level(const Operation& operati
   const bool names_any =
       names_resources(part.subject, part.subject != nullptr ? part.subject->keys.size() : 0);
   if (is_one_of(operation.method, {"POST", "QUERY", "TRACE"}) && !names_any) {
-    if (sounds_sweeping(operation)) return {Writes::all, "it may act on data that is not ours"};
+    if (sounds_sweeping(operation) || acts_on_collection(operation, model_))
+      return {Writes::all, "it may act on data that is not ours"};
     return {Writes::add, "nothing undoes it"};
   }
   return {Writes::all, "it changes what Unrest did not create"};
@@ -122,7 +138,10 @@ Admission WritePolicy::admit(const Operation& operation) const {
   if (locks_us_out(operation) && (has_credentials_ || contains(operation.path, "shutdown"))) {
     return {false, "it could lock Unrest out", "list it in allow_writes"};
   }
-  if (is_read_method(operation.method)) return {true};
+  if (is_read_method(operation.method)) {
+    if (writes_ == Writes::all || !sounds_destructive(operation.path)) return {true};
+    return {false, "its path says that it deletes", "pass --writes all, or list it in allow_writes"};
+  }
   const auto [level, reason] = least_level(operation);
   if (level <= writes_) return {true};
   // With no writes nothing is ours, so a higher level may admit more than this one can tell.

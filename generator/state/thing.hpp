@@ -6,22 +6,10 @@
 #include <vector>
 
 #include "generator/cases/draft.hpp"
+#include "generator/state/glossary.hpp"
 #include "specs/resources/model.hpp"
 
 namespace unrest {
-
-// Values seen in answers, by the name of their field.
-class Glossary {
- public:
-  void absorb(const Json& answer) { absorb(answer, "", 0); }
-  // The oldest first.
-  const std::vector<Json>& values_of(std::string_view name) const;
-
- private:
-  void absorb(const Json& value, const std::string& name, std::size_t depth);
-
-  std::map<std::string, std::vector<Json>> values_;
-};
 
 enum class Origin {
   foreign,    // it was there before us, or we cannot tell
@@ -43,7 +31,8 @@ struct Thing {
   bool alias = false;              // it is its parent, at another address
   std::vector<ThingPtr> referred;  // what its creation named
   Json fields;                     // as it was last seen
-  Glossary glossary;               // of the answers about it
+  std::string etag;
+  Glossary glossary;  // of the answers about it
 
   std::shared_ptr<const Deed> creation;
   std::string answer_pointer;                        // where `fields` stood in the creation's answer
@@ -53,10 +42,10 @@ struct Thing {
 
   bool gone = false;
   bool collected = false;  // handed to the collector while it may have been in use
-  bool absent = false;     // reading it right after its creation gave 404
-  bool reserved = false;   // for one flow, or about to be deleted: nobody else may pick it
-  int in_use = 0;          // requests in flight about it or its children
-  int changing = 0;        // those of them that may change it
+
+  bool reserved = false;  // for one flow, or about to be deleted: nobody else may pick it
+  int in_use = 0;         // requests in flight about it or its children
+  int changing = 0;       // those of them that may change it
   std::uint64_t changes = 0;
   double merit = 1;  // rises when requests about it succeed
 
@@ -65,29 +54,16 @@ struct Thing {
 
   bool is_own() const { return origin != Origin::foreign; }
   bool exists() const { return !gone && (parent == nullptr || parent->exists()); }
+  // Deleting what it refers to may have taken it along.
+  bool is_orphaned() const {
+    return std::ranges::any_of(referred, [](const ThingPtr& other) { return !other->exists(); }) ||
+           (parent != nullptr && parent->is_orphaned());
+  }
   // The one of its addresses that holds what they share.
   Thing& primary() { return alias ? *parent : *this; }
   bool is_within(const Thing& other) const {
     return this == &other || (parent != nullptr && parent->is_within(other));
   }
-};
-
-// A request about to be sent, and what it stands on.
-struct Case : Draft {
-  std::string_view strategy;
-  std::string marker;
-  std::string varied;    // the pointer of the one input that was changed on purpose
-  bool settled = false;  // its inputs were accepted before, so only `references` need name resources
-  std::vector<std::string> references;  // pointers
-  bool ordinary = true;                 // its values are believable ones
-  bool must_create = false;             // where the operation could also replace
-  bool creates = false;
-  bool guessed = false;  // it holds an id that we made up
-  ThingPtr target;       // the deepest resource in its path
-  std::vector<ThingPtr> referred;
-  std::vector<std::string> marked_fields;  // the members of its body that carry the marker
-
-  bool deletes_target(const ResourceModel& model) const;
 };
 
 }  // namespace unrest

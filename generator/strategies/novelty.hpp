@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "core/findings/fault.hpp"
-#include "generator/state/thing.hpp"
+#include "generator/state/case.hpp"
 
 namespace unrest {
 

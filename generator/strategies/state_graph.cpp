@@ -16,12 +16,16 @@ bool StateGraph::leads_to_untried(const State& state, std::size_t operation, std
   if (!next.insert(operation).second || next.size() > deepest_state) return false;
   const auto known = tried_.find(next);
   if (known == tried_.end()) return true;
-  return known->second.size() < options || std::ranges::any_of(known->second, [&](const auto& step) {
-           return step.second && writes_.contains(step.first) && leads_to_untried(next, step.first, options);
-         });
+  return known->second.size() < options || std::ranges::any_of(
+                                               known->second,
+                                               [&](const auto& step) {
+                                                 return step.second && writes_.contains(step.first) &&
+                                                        leads_to_untried(next, step.first, options);
+                                               });
 }
 
-std::vector<double> StateGraph::appeal(const State& state, const std::vector<const Operation*>& options) const {
+std::vector<double> StateGraph::appeal(const State& state,
+                                       const std::vector<const Operation*>& options) const {
   const auto known = tried_.find(state);
   std::vector<double> weights;
   weights.reserve(options.size());
@@ -30,7 +34,8 @@ std::vector<double> StateGraph::appeal(const State& state, const std::vector<con
       weights.push_back(1);
     } else {
       const bool works = known->second.at(option->index);
-      const bool leads_on = works && writes_.contains(option->index) && leads_to_untried(state, option->index, options.size());
+      const bool leads_on =
+          works && writes_.contains(option->index) && leads_to_untried(state, option->index, options.size());
       weights.push_back(leads_on ? 0.4 : works ? 0.03 : 0.01);
     }
   }

@@ -24,7 +24,7 @@ class StateGraph {
   bool leads_to_untried(const State& state, std::size_t operation, std::size_t options) const;
 
   std::set<std::size_t> writes_;
- std::map<State, std::map<std::size_t, bool>> tried_;  // by operation: whether it ever succeeded
+  std::map<State, std::map<std::size_t, bool>> tried_;  // by operation: whether it ever succeeded
 };
 
 }  // namespace unrest

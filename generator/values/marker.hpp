@@ -9,10 +9,11 @@
 namespace unrest {
 
 // Words that show what a run has written: the run's seven letters, and four more for each request. They
-// are letters alone so that they pass as nearly any name.
+// are letters alone so that they pass as nearly any name, and the run's are consonants so that they start no
+// real word.
 class Marker {
  public:
-  explicit Marker(Random& random) : run_("unr" + random.text(4)) {}
+  explicit Marker(Random& random) : run_("unr" + random.text(4, "bcdfghjklmnpqrstvwxz")) {}
 
   const std::string& run() const { return run_; }
   std::string next();

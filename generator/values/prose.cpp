@@ -52,7 +52,9 @@ void add_value(Values& values, std::string_view value) {
   if (const auto inner = quotation_opening(value); inner && inner->size == value.size())
     value = inner->inside;
   const bool is_short = value.size() <= max_value_bytes && split(value, " ").size() <= max_value_words;
-  if (is_short && !value.empty() && trim(value) == value && values.size() < max_prose_values) {
+  const bool is_placeholder = contains_any(value, {"<", "{"});
+  if (is_short && !is_placeholder && !value.empty() && trim(value) == value &&
+      values.size() < max_prose_values) {
     add_once(values, std::string(value));
   }
 }

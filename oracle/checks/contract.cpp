@@ -81,8 +81,9 @@ void check_status(const Observation& seen, const Finder& finder) {
   // A router that redirects does so for every operation alike, and clients follow it unawares.
   if (status / 100 == 3 && seen.response.headers.find("Location") != nullptr)
     return finder.fail(Severity::warning, std::to_string(status), message);
-  finder.fail(is_standard_refusal(status) ? Severity::warning : Severity::error,
-              fmt::format("{} {}", operation.name, status), message);
+  // Documents that leave out a usual refusal leave it out everywhere.
+  if (is_standard_refusal(status)) return finder.fail(Severity::warning, std::to_string(status), message);
+  finder.fail(Severity::error, fmt::format("{} {}", operation.name, status), message);
 }
 
 void check_content_type(const Observation& seen, const Finder& finder) {

@@ -34,6 +34,10 @@ void check_valid_refused(const Observation& seen, const Finder& finder) {
   const bool blames_request = status == 400 || status == 415 || status == 422;
   if (!blames_request || seen.verdict.validity != Validity::valid || seen.verdict.exotic || seen.guessed)
     return;
+  // Many frameworks give 400 where others give 404 or 409: the state of the data explains it.
+  if (contains_any(lower(seen.response.body.substr(0, 2000)),
+                   {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"}))
+    return;
   finder.fail(Severity::warning, seen.operation.name,
               fmt::format("answered {} to a request that the document allows{}", status,
                           quoted_error(seen.response)));

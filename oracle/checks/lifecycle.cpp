@@ -6,6 +6,7 @@
 
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "specs/resources/representation.hpp"
 #include "specs/schema/value_checks.hpp"
 
 namespace unrest {
@@ -24,21 +25,6 @@ bool is_volatile(std::string_view name) {
   return contains_any(plain_name(name),
                       {"updated", "modified", "changed", "edited", "version", "revision", "etag", "serial",
                        "last", "time", "expire", "token", "secret", "passw", "hash"});
-}
-
-// A resource that says it is gone was deleted softly, which is a design and not a fault.
-bool looks_retired(const Json& resource) {
-  const auto says_gone = [](std::string_view text) {
-    return contains_any(lower(text), {"delet", "remov", "archiv", "expir", "cancel", "terminat", "inactive",
-                                      "closed", "revok", "trash", "disabled"});
-  };
-  if (resource.is_string()) return string_of(resource).size() < 20 && says_gone(string_of(resource));
-  return std::ranges::any_of(members_of(resource), [&](const auto& entry) {
-    const auto& [name, value] = entry;
-    if (is_one_of(plain_name(name), {"status", "state", "phase"})) return looks_retired(value);
-    return (value == true && says_gone(name)) || (value.is_string() && contains(lower(name), "delet")) ||
-           (value == false && contains(lower(name), "active"));
-  });
 }
 
 // Whether storing the value might turn it into the old one.
@@ -101,8 +87,7 @@ std::optional<Failure> judge_update(const Change& change) {
     return value.is_string() && std::ranges::count_if(string_of(value), is_letter) >= 6 &&
            !equal_ignoring_case(trim(string_of(value)), plain_text(change.before[name]));
   });
-  if (names.size() < 2 || plain_text_field == names.end() || !std::ranges::all_of(names, kept_old))
-    return std::nullopt;
+  if (plain_text_field == names.end() || !std::ranges::all_of(names, kept_old)) return std::nullopt;
   return lifecycle_failure("update_not_visible", Severity::warning, change, describe(*plain_text_field));
 }
 

@@ -9,6 +9,9 @@
 // Checks that take several exchanges about one resource. The caller vouches that nobody else touched it.
 namespace unrest {
 
+// Before a read that contradicts a write is believed, in case the store is only eventually consistent.
+constexpr Duration wait_for_consistency = std::chrono::milliseconds(200);
+
 // A write, and the resource as it was read before and after. All are out of their envelopes.
 struct Change {
   const Operation& writer;

@@ -1,6 +1,7 @@
 #include "specs/resources/model.hpp"
 
 #include "core/http/message.hpp"
+#include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "specs/api/path_template.hpp"
@@ -19,6 +20,12 @@ std::vector<std::string> segments_of(std::string_view path) {
   if (path.ends_with(".json")) path.remove_suffix(5);
   std::vector<std::string> segments = split(path, "/");
   std::erase(segments, "");
+  // /user/get/{id} and /user/delete/{id} are about one resource.
+  if (const std::size_t count = segments.size();
+      count > 2 && segments.back().starts_with('{') &&
+      is_one_of(lower(segments[count - 2]), {"get", "update", "edit", "delete", "remove"})) {
+    segments.erase(segments.end() - 2);
+  }
   return segments;
 }
 
@@ -115,17 +122,20 @@ ResourceModel::ResourceModel(std::vector<const Operation*> operations) : operati
 void ResourceModel::place(const Operation& operation) {
   const std::vector<std::string> segments = segments_of(operation.path);
   Part& part = parts_[operation.index];
+  part.upserts =
+      operation.method == "POST" && documents_status(operation, "200") && documents_status(operation, "201");
   part.moves = !is_read_method(operation.method) && !segments.empty() &&
                is_one_of(lower(segments.back()), {"rename", "transfer", "move"});
   std::size_t literals = 0;  // how many segments stand before the current run of parameters
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    if (!has(segments[i], '{')) {
+    if (path_parameter_names(segments[i]).empty()) {
       literals = i + 1;
       continue;
     }
     const std::string outline = outline_of(segments, i + 1);
     const bool last = i + 1 == segments.size();
-    if (!last && has(segments[i + 1], '{') && !operations_by_outline_.contains(outline)) continue;
+    if (!last && !path_parameter_names(segments[i + 1]).empty() && !operations_by_outline_.contains(outline))
+      continue;
     Kind*& kind = by_outline_[outline];
     if (kind == nullptr) {
       kind = &kinds_.emplace_back(Kind{.index = kinds_.size(), .parent = part.subject});
@@ -137,10 +147,10 @@ void ResourceModel::place(const Operation& operation) {
       by_collection_.emplace(kind->collection, kind);
     }
     literals = i + 1;
-    kind->users.push_back(&operation);
+    kind->operations.push_back(&operation);
     part.subject = kind;
     part.on_item = last;
-    if (last && operation.method == "GET") {
+    if (last && operation.method == "GET" && !sounds_destructive(operation.path)) {
       kind->reader = &operation;
       name_keys(*kind, operation, segments, i + 1);
     }
@@ -152,6 +162,7 @@ void ResourceModel::connect(const Operation& operation) {
   const bool posts = operation.method == "POST";
   const Part& part = parts_[operation.index];
   connect_links(operation);
+  connect_by_input(operation);
   if (!posts && operation.method != "GET") return;
 
   const std::vector<std::string> segments = segments_of(operation.path);
@@ -175,6 +186,31 @@ void ResourceModel::connect(const Operation& operation) {
   const auto [like, end] = by_schema_.equal_range(answered_schema(operation, !creates));
   for (auto entry = like; entry != end && (creates || !posts); ++entry)
     add_yield(operation, {entry->second, Evidence::shape, creates});
+}
+
+// PUT /pets with the id in its body, or DELETE /pets?id=7.
+void ResourceModel::connect_by_input(const Operation& operation) {
+  Part& part = parts_[operation.index];
+  const auto collection = by_collection_.find(outline_of(operation));
+  if (part.subject != nullptr || collection == by_collection_.end() ||
+      !is_one_of(operation.method, {"PUT", "PATCH", "DELETE"}))
+    return;
+  const auto is_own_id = [&](const std::string& name) {
+    return is_one_of(plain_name(name), {"id", collection->second->noun + "id"});
+  };
+  for (const std::string& name : operation.bodies.empty()
+                                     ? std::vector<std::string>()
+                                     : Shape::of(operation.bodies[0].schema).property_names()) {
+    if (is_own_id(name)) part.address = pointer_to("/body", name);
+  }
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.in == Location::query && is_own_id(parameter.name)) part.address = parameter.pointer();
+  }
+  if (!part.address.empty()) part.addressed = collection->second;
+}
+
+bool ResourceModel::has_operations_at(const std::string& outline) const {
+  return operations_by_outline_.contains(outline);
 }
 
 void ResourceModel::connect_links(const Operation& operation) {

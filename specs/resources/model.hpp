@@ -21,7 +21,7 @@ struct Kind {
   const Operation* deleter = nullptr;
   std::vector<const Operation*> creators;
   std::vector<const Operation*> listers;
-  std::vector<const Operation*> users;  // all whose path starts with its own
+  std::vector<const Operation*> operations;  // all whose path starts with its own
 
   std::size_t first_own_key() const { return parent != nullptr ? parent->keys.size() : 0; }
 };
@@ -47,10 +47,13 @@ struct Yield {
 
 // An operation's part in the model.
 struct Part {
-  const Kind* subject = nullptr;  // the deepest kind in its path
-  bool on_item = false;           // the path ends there
-  bool moves = false;             // it gives its subject another address
-  std::vector<Yield> yields;      // surest first
+  const Kind* subject = nullptr;    // the deepest kind in its path
+  bool on_item = false;             // the path ends there
+  bool upserts = false;             // a POST that documents both 200 and 201
+  bool moves = false;               // it gives its subject another address
+  const Kind* addressed = nullptr;  // what it is about, where an input and not the path holds the id
+  std::string address;              // the pointer of that input
+  std::vector<Yield> yields;        // surest first
 
   bool creates() const;
   // The first kind that it creates and that some operation deletes.
@@ -70,12 +73,15 @@ class ResourceModel {
   const std::vector<const Kind*>& kinds_called(const std::string& noun) const;
   // The kinds that an input of this name, such as "author_id" or "labels", probably refers to.
   std::vector<const Kind*> kinds_named_by(std::string_view input) const;
+  // By an outline as in Kind::collection.
+  bool has_operations_at(const std::string& outline) const;
   // The operation that would serve this path, the most literal first.
   const Operation* route(std::string_view method, std::string_view path) const;
 
  private:
   void place(const Operation& operation);
   void connect(const Operation& operation);
+  void connect_by_input(const Operation& operation);
   void connect_links(const Operation& operation);
   bool is_namesake(const Operation& operation, const Kind& kind) const;
   void add_yield(const Operation& operation, Yield yield);

@@ -53,6 +53,12 @@ bool is_handle_name(std::string_view name) {
                                   "sku", "alias", "nickname"});
 }
 
+bool sounds_destructive(std::string_view path) {
+  return std::ranges::any_of(split(lower(path), "/"), [](const std::string& segment) {
+    return is_one_of(segment, {"delete", "remove", "destroy", "purge", "wipe", "truncate", "drop"});
+  });
+}
+
 bool is_prose_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return !words.empty() && is_one_of(singular(words.back()),
@@ -68,6 +74,17 @@ std::string referent_of(std::string_view name) {
     words.back().resize(words.back().size() - 2);
   }
   return singular(join(words, ""));
+}
+
+std::string noun_in_prose(std::string_view description) {
+  constexpr std::size_t most_words = 6;
+  std::vector<std::string> words = words_of(description.substr(0, 80));
+  std::erase_if(words, [](const std::string& word) {
+    return is_one_of(word, {"the", "a", "an", "of", "s", "unique"});
+  });
+  if (words.size() < 2 || words.size() > most_words) return "";
+  if (is_one_of(words.front(), {"id", "ids"})) return singular(words[1]);
+  return is_one_of(words.back(), {"id", "ids"}) ? singular(words[words.size() - 2]) : "";
 }
 
 std::vector<std::string> nouns_meant_by(std::string_view name) {

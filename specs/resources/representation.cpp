@@ -108,6 +108,20 @@ std::vector<KeyGuess> guess_keys(const Kind& kind, const Json& resource) {
   return guesses;
 }
 
+bool looks_retired(const Json& resource) {
+  const auto says_gone = [](std::string_view text) {
+    return contains_any(lower(text), {"delet", "remov", "archiv", "expir", "cancel", "terminat", "inactive",
+                                      "closed", "revok", "trash", "disabled"});
+  };
+  if (resource.is_string()) return string_of(resource).size() < 20 && says_gone(string_of(resource));
+  return std::ranges::any_of(members_of(resource), [&](const auto& entry) {
+    const auto& [name, value] = entry;
+    if (is_one_of(plain_name(name), {"status", "state", "phase"})) return looks_retired(value);
+    return (value == true && says_gone(name)) || (value.is_string() && contains(lower(name), "delet")) ||
+           (value == false && contains(lower(name), "active"));
+  });
+}
+
 NamedValues fingerprint_of(const Json& resource) {
   NamedValues fingerprint;
   for (const auto& [name, value] : members_of(resource)) {

@@ -27,6 +27,9 @@ std::vector<KeyGuess> guess_keys(const Kind& kind, const Json& resource);
 std::optional<KeyGuess> read_keys(const Kind& kind, const Json& resource,
                                   const std::vector<std::string>& pointers);
 
+// Whether it says that it is gone. Deleting softly is a design, not a fault.
+bool looks_retired(const Json& resource);
+
 // The members that stay the same all through a resource's life and tell it from others, by pointer.
 NamedValues fingerprint_of(const Json& resource);
 // False if the resource has another value for any of them.

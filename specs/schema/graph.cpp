@@ -94,6 +94,14 @@ void SchemaGraph::read(const Node& node, Schema& schema) {
 
 void SchemaGraph::read_array_parts(const Node& node, Schema& schema) {
   const bool tuple = member(*node.value, "items").is_array();
+  if (tuple && schema.scope->dialect <= Dialect::openapi30) {
+    // OpenAPI has no tuples before 3.1, and authors who write a list mean any of its schemas.
+    Schema& item = invent();
+    item.location = schema.location;
+    item.any_of = schedule_list(node, "items");
+    schema.items = &item;
+    return;
+  }
   schema.prefix_items = schedule_list(node, tuple ? "items" : "prefixItems");
   schema.items = schedule_member(node, tuple ? "additionalItems" : "items");
   schema.unevaluated_items = schedule_member(node, "unevaluatedItems");

@@ -1,4 +1,4 @@
-#include "generator/state/thing.hpp"
+#include "generator/state/glossary.hpp"
 
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
@@ -33,14 +33,6 @@ void Glossary::absorb(const Json& value, const std::string& name, std::size_t de
   // The first values were there before our own writes, and are the most believable.
   if (values.size() >= most_values_a_name) values.erase(values.begin() + most_values_a_name / 2);
   values.push_back(value);
-}
-
-bool Case::deletes_target(const ResourceModel& model) const {
-  const Part& part = model.part_of(*operation);
-  const bool is_subject = target != nullptr && part.on_item &&
-                          (target->kind == part.subject ||
-                           (target->kind->noun == part.subject->noun && part.subject->parent == nullptr));
-  return is_subject && (method.empty() ? operation->method : method) == "DELETE";
 }
 
 const std::vector<Json>& Glossary::values_of(std::string_view name) const {
