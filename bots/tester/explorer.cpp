@@ -165,7 +165,9 @@ Task<Outcome> Explorer::reach(const Operation* operation, Aim aim, int patience,
     if (about_path && made_up && attempt > 0) break;
     if (is_repairable(outcome.response) && has_inputs && !about_path && effort->requests < limit) {
       const auto left = static_cast<int>(limit - effort->requests);
-      outcome = co_await repair(*ready, outcome, aim, attempt == 0 ? (left + 1) * 2 / 3 : left, effort);
+      // The first draft leaves some patience for a different one.
+      const int share = attempt == 0 ? (left + 1) * 2 / 3 : left;
+      outcome = co_await repair(*ready, outcome, aim, share, effort);
     }
     const int status = outcome.response.status;
     if (users_left > 1 && (status == 401 || status == 403)) {

@@ -125,7 +125,8 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
   });
   const bool reached = session_.standing_of(*operation).successes > 0;
   if (creators.empty() || (!reached && session_.random.chance(0.5))) {
-    co_await explorer_.reach(operation, aim, reached ? 1 : later_patience, effort);
+    const int patience = reached ? 1 : later_patience;
+    co_await explorer_.reach(operation, aim, patience, effort);
     co_return;
   }
   Flow flow(session_, bookkeeper_, explorer_, *effort);

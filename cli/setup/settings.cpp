@@ -40,7 +40,7 @@ ApiConfig choose_api(const Config& config, const Options& options, const std::st
 
 // A file that nobody asked for must not lend its credentials to another API, nor be ignored in silence.
 std::string config_file_for(const Options& options) {
-  const std::string usual(usual_config);
+  std::string usual(usual_config);
   if (!options.config.empty() || options.ignore_config || !std::filesystem::exists(usual))
     return options.config;
   if (options.spec.empty() || !options.api.empty()) return usual;

@@ -15,15 +15,16 @@ class ReferenceBinder {
       : context_(context), case_(context.subject), world_(context.world) {}
 
   void bind() {
-    const std::vector<Slot> slots = slots_of(*case_.operation, case_.inputs);
+    std::vector<Slot> slots = slots_of(*case_.operation, case_.inputs);
     // From the last, so that removing an item moves none that is still to come.
-    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
-      const Json* value = find_at(case_.inputs.values, slot->pointer);
-      if (value == nullptr || value->is_structured() || value->is_null() || slot->in_path() ||
-          slot->shape.choices)
+    std::ranges::reverse(slots);
+    for (const Slot& slot : slots) {
+      const Json* value = find_at(case_.inputs.values, slot.pointer);
+      if (value == nullptr || value->is_structured() || value->is_null() || slot.in_path() ||
+          slot.shape.choices)
         continue;
-      if ((slot->shape.likely_types() & ~type::null) == type::boolean || is_fixed(slot->pointer)) continue;
-      if (!bind_like_path(*slot) && !bind_own_key(*slot, *value)) bind_reference(*slot, *value);
+      if ((slot.shape.likely_types() & ~type::null) == type::boolean || is_fixed(slot.pointer)) continue;
+      if (!bind_like_path(slot) && !bind_own_key(slot, *value)) bind_reference(slot, *value);
     }
     // A missing or malformed id is "no filter" to some servers.
     const bool spoils_id = !case_.varied.empty() && is_id_name(pointer_steps(case_.varied).back());

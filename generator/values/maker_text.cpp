@@ -30,7 +30,7 @@ std::optional<std::string> text_from_patterns(const Shape& shape, Random& random
     const auto text =
         shape.patterns[attempt % shape.patterns.size()]->generate(random, length.least, length.most);
     if (!text) break;
-    const std::string reserved = with_reserved_hosts(*text);
+    std::string reserved = with_reserved_hosts(*text);
     if (text_fits(shape, reserved) && length.admits(count_characters(reserved))) return reserved;
     if (reserved == *text) fallback = text;
   }
@@ -148,7 +148,7 @@ std::optional<Json> ValueMaker::make_unique(const Shape& shape, std::string_view
   if ((shape.likely_types() & type::string) == 0) {
     return (shape.types & type::integer) != 0 ? far_out_number(shape, random_) : std::nullopt;
   }
-  const std::string usual = believable_text(shape, name);
+  std::string usual = believable_text(shape, name);
   if (auto text = marked(has(usual, '@') ? usual : "", shape)) return *text;
   if (shape.format == "uuid" && text_fits(shape, usual)) return usual;
   const std::size_t length = std::max(shape.length.least, std::min<std::size_t>(12, shape.length.most));

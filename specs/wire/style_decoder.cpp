@@ -215,9 +215,8 @@ Decoded decode_pairs(const Field& field, const Shape& shape, NamedValues& pairs,
     return texts.used.empty() ? std::nullopt : std::optional(std::move(texts));
   };
   Interpretation best = interpret(field, shape, read);
-  for (auto used = best.used.rbegin(); used != best.used.rend(); ++used) {
-    pairs.erase(pairs.begin() + static_cast<std::ptrdiff_t>(*used));
-  }
+  std::ranges::reverse(best.used);
+  for (const std::size_t used : best.used) pairs.erase(pairs.begin() + static_cast<std::ptrdiff_t>(used));
   return std::move(best.decoded);
 }
 

@@ -127,7 +127,7 @@ TEST_CASE("A refused write that is stored and a PUT that appends are faults") {
   const Run appended = run_twisted([](Depot& depot, const Request& request) {
     const std::string old =
         depot.rows.contains(request.url) ? text_member(depot.rows[request.url], "title") : "";
-    const Response response = depot.handle(request);
+    Response response = depot.handle(request);
     if (request.method != "PUT" || response.status != 200) return response;
     Json& row = depot.rows[request.url];
     row["title"] = old + text_member(row, "title");
