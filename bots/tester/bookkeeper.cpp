@@ -174,11 +174,11 @@ void Bookkeeper::close_entry(LedgerEntry entry, const Case& sent, const Outcome&
   if (deletable != found.addresses.end() && !(*deletable)->key_pointers.empty())
     entry.key_pointers = (*deletable)->key_pointers;
   entry.answered = response.status != 0;
-  // A stranger's resource that we overwrote would carry our marker too.
-  if (session_.world.model.part_of(*sent.operation).upserts) entry.key_pointers.clear();
+
   const bool searchable =
       !entry.list_urls.empty() && !entry.key_pointers.empty() && !entry.marked_fields.empty();
-  if (searchable && (entry.parent.empty() || unclear)) keep_standing_search(entry, unclear);
+  if (searchable && (entry.parent.empty() || unclear) && !overwriting_.contains(sent.operation->index))
+    keep_standing_search(entry, unclear);
 
   if (deletable != found.addresses.end() && add_location(entry, session_, *deletable)) {
     // The server may not have kept the marker where we put it.
@@ -209,6 +209,10 @@ void Bookkeeper::keep_standing_search(const LedgerEntry& entry, bool unclear) {
   if (earlier == nullptr || standing != *earlier) collector_.record(standing);
 }
 
+void Bookkeeper::doubt_deletions(const Operation& creator) {
+  collector_.give_up({creator.name, "", "what is deleted can still be read", false});
+}
+
 std::string Bookkeeper::url_of(const ThingPtr& thing) {
   const Operation* operation = thing->kind->reader != nullptr ? thing->kind->reader : thing->kind->deleter;
   const auto about = operation != nullptr ? session_.case_about(*operation, thing) : std::nullopt;
@@ -223,7 +227,11 @@ void Bookkeeper::name_leftover(const LedgerEntry& entry, const Case& sent, const
     const ThingPtr known = session_.inventory.find(*found.strangers->kind, found.strangers->keys);
     if (!echoed || (known != nullptr && known->is_own())) return;
     overwriting_.insert(sent.operation->index);
+    // It now carries our marker, so no search may be left to find it, in this run or after a kill.
     collector_.spare(url_of(found.strangers));
+    for (const auto& [listing, id] : searches_) {
+      if (listing.starts_with(entry.operation + " ")) collector_.forget(id);
+    }
     return collector_.give_up({entry.operation, url_of(found.strangers),
                                "it seems to have changed an existing resource, which was not deleted"});
   }

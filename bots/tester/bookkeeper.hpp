@@ -17,6 +17,8 @@ class Bookkeeper {
   Task<Outcome> send(Case sent, Handling handling = {}, bool reserve = false);
   // False when the cap on live resources is reached, or what the operation creates cannot be deleted.
   bool may_create(const Operation& operation) const;
+  // For when a deletion has answered 2xx and done nothing.
+  void doubt_deletions(const Operation& creator);
 
  private:
   Task<Outcome> create(Case sent, Handling handling, bool reserve);

@@ -204,6 +204,8 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
           judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),
                  written.response.status, written.resource(noun), before, outcome.resource(noun)});
       suspicious = failure && !last && !session_.has_reported(*failure);
+      if (failure && !suspicious && judge == judge_deletion)
+        bookkeeper_.doubt_deletions(*thing_->creation->operation);
       return suspicious ? std::nullopt : failure;
     };
     const Outcome outcome = co_await session_.perform(*read, handling);

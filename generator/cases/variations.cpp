@@ -4,6 +4,7 @@
 #include "core/text/text.hpp"
 #include "generator/values/awkward.hpp"
 #include "generator/values/numbers.hpp"
+#include "specs/resources/naming.hpp"
 #include "specs/schema/formats.hpp"
 
 namespace unrest {
@@ -51,6 +52,13 @@ Replacements each_alternative(const Slot& slot, const Json&, ValueMaker& maker) 
     }
   }
   return all.size() > 1 ? all : Replacements{};
+}
+
+Replacements unknown_id(const Slot& slot, const Json& value, ValueMaker& maker) {
+  const auto unknown = (slot.in_path() || is_id_name(slot.name)) && value.is_primitive()
+                           ? maker.make_unique(slot.shape, slot.name)
+                           : std::nullopt;
+  return unknown ? Replacements{unknown} : Replacements{};
 }
 
 Replacements number_bounds(const Slot& slot, const Json& value, ValueMaker&) {
@@ -178,21 +186,14 @@ Replacements other_types(const Slot& slot, const Json& value, ValueMaker&) {
 }
 
 constexpr Variation variation_table[] = {
-    {"left out", 0, leave_out},
-    {"each choice", 0, each_choice},
-    {"each example", 0, each_example},
-    {"each alternative", 0, each_alternative},
-    {"number bounds", 0, number_bounds},
-    {"text lengths", 0, text_lengths},
-    {"array sizes", 0, array_sizes},
-    {"broken text", 1, broken_text},
-    {"wrong type", 1, wrong_type},
-    {"awkward text", 1, awkward_first},
-    {"object members", 1, object_members},
-    {"other types", 2, other_types},
-    {"huge numbers", 2, huge_numbers},
-    {"huge text", 2, huge_texts},
-    {"more awkward text", 2, awkward_rest},
+    {"left out", 0, leave_out},         {"each choice", 0, each_choice},
+    {"each example", 0, each_example},  {"each alternative", 0, each_alternative},
+    {"unknown id", 0, unknown_id},      {"number bounds", 0, number_bounds},
+    {"text lengths", 0, text_lengths},  {"array sizes", 0, array_sizes},
+    {"broken text", 1, broken_text},    {"wrong type", 1, wrong_type},
+    {"awkward text", 1, awkward_first}, {"object members", 1, object_members},
+    {"other types", 2, other_types},    {"huge numbers", 2, huge_numbers},
+    {"huge text", 2, huge_texts},       {"more awkward text", 2, awkward_rest},
 };
 
 }  // namespace

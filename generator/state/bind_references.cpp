@@ -59,8 +59,8 @@ class ReferenceBinder {
   // Inputs that must repeat something: a resource's ETag, or a password.
   void echo(const Slot& slot) {
     const Json* value = find_at(case_.inputs.values, slot.pointer);
-    if (value == nullptr || !value->is_string() || is_given(slot) || is_fixed(slot.pointer)) return;
-    if (lower(slot.pointer) == "/header/if-match")
+    if (value == nullptr || !value->is_string() || is_fixed(slot.pointer)) return;
+    if (lower(slot.pointer) == "/header/if-match" && !is_given(slot))
       return set(slot, case_.target != nullptr && !case_.target->etag.empty() ? case_.target->etag : "*");
     std::vector<std::string> words = words_of(slot.name);
     if (std::erase_if(words, [](const std::string& word) {
@@ -69,7 +69,9 @@ class ReferenceBinder {
       return;
     for (const auto& [name, original] :
          members_of(*find_at(case_.inputs.values, pointer_parent(slot.pointer)))) {
-      if (words_of(name) == words) return set(slot, original);
+      if (words_of(name) != words) continue;
+      case_.guessed = case_.guessed || is_given(slot);
+      if (!is_given(slot)) return set(slot, original);
     }
   }
 

@@ -40,7 +40,7 @@ std::string accepted_types(const Operation& operation) {
   std::vector<std::string> types;
   for (const ResponseSpec& response : operation.responses) {
     for (const Content& content : response.contents) {
-      if (response.status.starts_with('2') && is_header_value(content.media_type))
+      if ((response.status.starts_with('2') || types.empty()) && is_header_value(content.media_type))
         add_once(types, media_essence(content.media_type));
     }
   }

@@ -124,7 +124,7 @@ TEST_CASE("The next cursor of a page is sent as the cursor") {
   CHECK(rig.targets().contains("GET /boards?cursor=b2Zmc2V0"));
 }
 
-TEST_CASE("A confirmation mostly repeats the password") {
+TEST_CASE("A confirmation repeats the password") {
   Rig rig(posting("/signup", R"(type: object
 required: [password, confirmPassword]
 properties: {password: {type: string, minLength: 8}, confirmPassword: {type: string, minLength: 8}})"),
@@ -133,7 +133,19 @@ properties: {password: {type: string, minLength: 8}, confirmPassword: {type: str
             return answer(member(body, "password") == member(body, "confirmPassword") ? 204 : 400);
           });
   const Run run = rig.fuzz("--mode positive --max-requests 50");
-  CHECK(run.report.at("operations").at(0).at("successes") > 25);
+  CHECK(run.reached("POST /signup"));
+  CHECK(run.checks() == Texts{});
+}
+
+TEST_CASE("A read is also tried with an id that does not exist") {
+  Depot depot;
+  Rig rig(depot.document(), [&](const Request& request) {
+    const auto id = parse_integer(cut(request.url, "/crates/").second);
+    const bool ordinary = id && *id > 1'000'000 && *id < 2'000'000'000;
+    return ordinary ? answer(500) : depot.handle(request);
+  });
+  const Run run = rig.fuzz("--strategy boundary --include-method GET --max-requests 200");
+  CHECK(has(run.checks(), "server_error"));
 }
 
 TEST_CASE("Paths that spell out their verbs are tied to one resource") {
