@@ -271,10 +271,23 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
                                  ready->damage == nullptr;
       if (!suits_mode(verdict, mode) && !best_there_is) continue;
     }
-    const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));
+    const Outcome outcome = co_await bookkeeper_.send(*ready);
     effort->add(outcome);
+    // A boundary comes once a pass, so it must not be wasted on a resource in the wrong state.
+    const bool wasted = outcome.response.status == 409 && strategy->name == "boundary" &&
+                        ready->target != nullptr && session_.standing_of(*operation).successes > 0;
+    if (wasted) co_await retry_elsewhere(std::move(*ready), effort);
     co_return;
   }
+}
+
+Task<> Explorer::retry_elsewhere(Case wasted, Effort* effort) {
+  const Kind* kind = wasted.target->kind;
+  const Aim fresh_one{.focus = wasted.target->parent, .depth = 1};
+  const bool provided = co_await provide(kind, fresh_one, effort);
+  const std::vector<ThingPtr>& things = session_.inventory.things_of(*kind);
+  wasted.target = provided && !things.empty() ? things.back() : nullptr;
+  co_await retry(std::move(wasted), effort);
 }
 
 Task<> Explorer::retry(Case suspect, Effort* effort) {

@@ -41,6 +41,7 @@ class Explorer {
   Task<> retry(Case suspect, Effort* effort);
 
  private:
+  Task<> retry_elsewhere(Case wasted, Effort* effort);
   Task<bool> list_under(const Kind* kind, ThingPtr parent, Effort* effort);
   Task<bool> provide(const Kind* kind, Aim aim, Effort* effort);
   Case draft_attempt(const Operation& operation, const Aim& aim, std::uint64_t attempt);
