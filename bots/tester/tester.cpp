@@ -34,6 +34,12 @@ bool Tester::uses(std::string_view strategy) const {
 
 Task<> Tester::run() {
   co_await survey();
+  // The user asked for these by name, so they do not wait for their turn.
+  for (const Operation* operation : session_.settings.operations) {
+    Effort effort;
+    if (session_.settings.private_operations.contains(operation->name) && !session_.exhausted())
+      co_await probes_.probe(operation, &effort);
+  }
   std::vector<Bandit::Player> players;
   for (const Operation* operation : session_.settings.operations) {
     players.push_back(

@@ -178,7 +178,7 @@ TEST_CASE("A pattern that nothing matches or that cannot be read does not end th
   }
 }
 
-TEST_CASE("Nullable allows null but not absence") {
+TEST_CASE("A nullable field may be null in an answer but not absent") {
   const auto checks_for = [](const char* body) {
     Rig rig(openapi(R"(
   /vans:

@@ -174,13 +174,15 @@ TEST_CASE("A loopback server that the document names is the default target") {
   CHECK(rig.targets().contains("GET /v1/tools"));
 }
 
-TEST_CASE("The configuration in the folder is used only when no document is named") {
+TEST_CASE("The configuration in the folder is used only for the document that it names") {
   Rig rig(garden);
   rig.configure("spec: api.yaml\nurl: ${URL}\nheaders: {X-Tenant: acme}");
   CHECK(rig.run("fuzz --mode positive --max-requests 5").status == 0);
   CHECK(rig.log().back().headers.get("X-Tenant") == "acme");
-  rig.fuzz("--max-requests 5");
+  rig.files.write("other.yaml", garden);
+  const Run other = rig.run("fuzz other.yaml --max-requests 5 --url " + rig.url());
   CHECK(rig.log().back().headers.get("X-Tenant").empty());
+  CHECK(contains(other.err, "--config"));
 }
 
 TEST_CASE("A fixed value is never varied and a list is drawn from") {

@@ -32,7 +32,7 @@ class Process {
   pid_t id_ = 0;
 };
 
-// Polls, and throws if a minute passes first.
+// Polls, and throws if four minutes pass first.
 void wait_until(const std::function<bool()>& condition);
 
 }  // namespace unrest::test
