@@ -130,7 +130,8 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
     return !session_.tests(creator) || session_.standing_of(*creator).successes == 0;
   });
   const bool reached = session_.standing_of(*operation).successes > 0;
-  if (creators.empty() || (!reached && session_.random.chance(0.5))) {
+  if (creators.empty() ||
+      (!reached && !session_.standing_of(*operation).awaits_state() && session_.random.chance(0.5))) {
     const int patience = reached ? 1 : later_patience;
     co_await explorer_.reach(operation, aim, patience, effort);
     co_return;

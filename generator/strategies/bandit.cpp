@@ -13,6 +13,9 @@ constexpr double unwalked_value = 0.12;
 // So are a write's first flows: their checks find nothing new until they find a fault.
 constexpr std::uint64_t least_flows = 8;
 constexpr double unlived_value = 0.15;
+// Only a flow can reach an operation that needs its resource in another state.
+constexpr std::uint64_t most_unlocking_flows = 20;
+constexpr double unlocking_value = 6;
 
 }  // namespace
 
@@ -21,6 +24,7 @@ void Standing::record(const Response& response, bool has_ids) {
   ++requests;
   idle_turns = 0;
   successes += response.succeeded() ? 1 : 0;
+  conflicts += status == 409 ? 1 : 0;
   timeouts += response.trouble == Trouble::timeout ? 1 : 0;
   const bool shut =
       status == 401 || status == 403 || status == 405 || status == 501 || (status == 404 && !has_ids);
@@ -49,6 +53,8 @@ double Bandit::value(std::size_t player, std::size_t arm) const {
       !who.memory->operation().parameters.empty() || !who.memory->operation().bodies.empty();
   const double prior =
       name == "examples" || (!has_inputs && name != "stateful") ? prior_gain / 5 : prior_gain;
+  if (name == "stateful" && who.standing->awaits_state() && record.turns < most_unlocking_flows)
+    return unlocking_value;
   const bool unwalked = name == "boundary" && who.memory->walk.unwalked() > 0 && who.standing->successes > 0;
   const bool unlived = name == "stateful" && record.turns < least_flows && who.standing->successes > 0 &&
                        !is_read_method(who.memory->operation().method);
