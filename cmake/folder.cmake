@@ -13,11 +13,9 @@ endfunction()
 # Most of a file's compile time is the JSON header. A unity build pays for it once a batch;
 # otherwise it is precompiled once for all targets.
 function(unrest_share_headers target)
-  if(CMAKE_UNITY_BUILD)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
-    return()
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <nlohmann/json.hpp> <fmt/format.h> <chrono> <set>)
   endif()
-  target_precompile_headers(${target} PRIVATE <nlohmann/json.hpp> <fmt/format.h> <chrono> <set>)
 endfunction()
 
 # Defines `std::string_view unrest::embedded::NAME()`, which returns the text of FILE.
