@@ -51,8 +51,17 @@ void each_field(LedgerEntry& entry, auto&& visit) {
   visit("removal_pattern", entry.removal_pattern);
 }
 
+void each_field(KeptExchange& sample, auto&& visit) {
+  visit("operation", sample.operation);
+  visit("request", sample.request);
+  visit("status", sample.status);
+  visit("headers", sample.headers);
+  visit("body", sample.body);
+}
+
 struct RecordWriter {
   static Json write(bool flag) { return flag; }
+  static Json write(int number) { return number; }
   static Json write(std::uint64_t number) { return number; }
   static Json write(std::string bytes) {
     return is_utf8(bytes) ? Json(std::move(bytes)) : Json::object({{"base64", base64_encode(bytes)}});
@@ -78,6 +87,7 @@ struct RecordWriter {
 // These throw Json::exception at a value of the wrong type.
 struct RecordReader {
   static void read(const Json& json, bool& flag) { json.get_to(flag); }
+  static void read(const Json& json, int& number) { json.get_to(number); }
   static void read(const Json& json, std::uint64_t& number) { json.get_to(number); }
   static void read(const Json& json, std::string& bytes) {
     const auto decoded = json.is_object() ? base64_decode(string_of(json.at("base64"))) : std::nullopt;
@@ -142,6 +152,14 @@ std::string encode_ledger_entry(const LedgerEntry& entry) {
 
 std::optional<LedgerEntry> decode_ledger_entry(std::string_view record) {
   return decode_record<LedgerEntry>(record);
+}
+
+std::string encode_sample(const KeptExchange& sample) {
+  return json_text(RecordWriter::write(sample));
+}
+
+std::optional<KeptExchange> decode_sample(std::string_view record) {
+  return decode_record<KeptExchange>(record);
 }
 
 }  // namespace unrest

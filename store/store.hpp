@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "core/findings/fault.hpp"
+#include "core/findings/oracle.hpp"
 #include "core/ledger.hpp"
 #include "core/writes.hpp"
 
@@ -40,6 +42,17 @@ struct Batch {
   std::vector<OperationTotals> totals;  // added
 };
 
+// One exchange that is kept for `mine` and `check`, with its secrets masked.
+struct KeptExchange {
+  std::string operation;
+  Request request;
+  int status = 0;
+  Headers headers;  // of the answer
+  std::string body;
+
+  bool operator==(const KeptExchange&) const = default;
+};
+
 // What lasts. Every row belongs to one API. Failures throw Fatal, and leave the store as it was.
 class Store {
  public:
@@ -58,6 +71,22 @@ class Store {
   virtual void save_entry(const std::string& api, const LedgerEntry& entry) = 0;
   virtual void erase_entry(const std::string& api, const std::string& id) = 0;
   virtual std::vector<LedgerEntry> ledger(const std::string& api) = 0;
+
+  // What a learner carries over to the next run; `topic` names the learner. A lesson replaces the earlier
+  // one. A lesson of more than 4 MB is not kept, and the earlier one stays.
+  virtual void save_lesson(const std::string& api, const std::string& topic, const std::string& operation,
+                           const std::string& json) = 0;
+  // By operation.
+  virtual std::map<std::string, std::string> lessons(const std::string& api, const std::string& topic) = 0;
+
+  // Adds or replaces `mined`, and forgets `dropped`. An oracle with a verdict keeps it, and is not forgotten.
+  virtual void save_mined(const std::string& api, const std::vector<Oracle>& mined,
+                          const std::vector<Oracle>& dropped) = 0;
+  virtual void save_verdicts(const std::string& api, const std::vector<Oracle>& judged) = 0;
+  virtual std::vector<Oracle> oracles(const std::string& api) = 0;  // by operation, status and expression
+
+  virtual void add_samples(const std::string& api, const std::vector<KeptExchange>& samples) = 0;
+  virtual std::vector<KeptExchange> samples(const std::string& api) = 0;  // the oldest first
 };
 
 // `location` is the path of an SQLite file, which is made and migrated as needed, or "none" for a store

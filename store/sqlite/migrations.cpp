@@ -67,6 +67,37 @@ constexpr std::array store_migrations = {
         entry TEXT NOT NULL,
         PRIMARY KEY (api, id));
     )",
+    R"(
+      CREATE TABLE lessons (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        topic TEXT NOT NULL,
+        operation TEXT NOT NULL,
+        lesson TEXT NOT NULL,
+        touched INTEGER NOT NULL,
+        PRIMARY KEY (api, topic, operation));
+      CREATE INDEX lessons_by_age ON lessons (api, touched);
+
+      CREATE TABLE oracles (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        operation TEXT NOT NULL,
+        status INTEGER NOT NULL,
+        expression TEXT NOT NULL,
+        state TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        support INTEGER NOT NULL,
+        challenges INTEGER NOT NULL,
+        touched INTEGER NOT NULL,
+        PRIMARY KEY (api, operation, status, expression));
+      CREATE INDEX oracles_with_verdicts ON oracles (api) WHERE state IN ('confirmed', 'rejected');
+
+      CREATE TABLE samples (
+        number INTEGER PRIMARY KEY,
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        operation TEXT NOT NULL,
+        bytes INTEGER NOT NULL,
+        sample TEXT NOT NULL);
+      CREATE INDEX samples_by_operation ON samples (api, operation, number, bytes);
+    )",
 };
 
 // SQLite takes a file of one byte for an empty database, and would write over it.

@@ -1,5 +1,7 @@
 #include "store/sqlite/sqlite_store.hpp"
 
+#include <set>
+
 #include "core/text/text.hpp"
 #include "store/records.hpp"
 #include "store/sqlite/database.hpp"
@@ -115,6 +117,97 @@ class SqliteStore final : public Store {
     return entries;
   }
 
+  void save_lesson(const std::string& api, const std::string& topic, const std::string& operation,
+                   const std::string& json) override {
+    if (json.size() > bounds_.lesson_bytes) return;
+    Transaction transaction(database_);
+    database_.run("REPLACE INTO lessons (api, topic, operation, lesson, touched) VALUES (?1, ?2, ?3, ?4, ?5)",
+                  {api, topic, operation, json, touch(api)});
+    database_.run(R"(
+        DELETE FROM lessons
+        WHERE rowid IN (SELECT rowid FROM lessons WHERE api = ?1 ORDER BY touched DESC LIMIT -1 OFFSET ?2))",
+                  {api, bounds_.lessons});
+    transaction.commit();
+  }
+
+  std::map<std::string, std::string> lessons(const std::string& api, const std::string& topic) override {
+    std::map<std::string, std::string> lessons;
+    Rows row =
+        database_.query("SELECT operation, lesson FROM lessons WHERE api = ?1 AND topic = ?2", {api, topic});
+    while (row.next()) lessons.emplace(row.text(0), row.text(1));
+    return lessons;
+  }
+
+  void save_mined(const std::string& api, const std::vector<Oracle>& mined,
+                  const std::vector<Oracle>& dropped) override {
+    Transaction transaction(database_);
+    for (const Oracle& oracle : dropped) {
+      database_.run(R"(
+          DELETE FROM oracles
+          WHERE api = ?1 AND operation = ?2 AND status = ?3 AND expression = ?4
+            AND state IN ('candidate', 'trusted'))",
+                    {api, oracle.operation, std::int64_t{oracle.status}, oracle.expression});
+    }
+    const std::int64_t touched = touch(api);
+    for (const Oracle& oracle : mined) save_oracle(api, oracle, touched, false);
+    database_.run(R"(
+        DELETE FROM oracles
+        WHERE rowid IN (SELECT rowid FROM oracles WHERE api = ?1 AND state IN ('candidate', 'trusted')
+                        ORDER BY state = 'candidate', touched DESC LIMIT -1 OFFSET ?2))",
+                  {api, bounds_.oracles});
+    transaction.commit();
+  }
+
+  void save_verdicts(const std::string& api, const std::vector<Oracle>& judged) override {
+    Transaction transaction(database_);
+    const std::int64_t touched = touch(api);
+    for (const Oracle& oracle : judged) save_oracle(api, oracle, touched, true);
+    transaction.commit();
+  }
+
+  std::vector<Oracle> oracles(const std::string& api) override {
+    std::vector<Oracle> oracles;
+    Rows row = database_.query(R"(
+        SELECT operation, status, expression, state, kind, support, challenges
+        FROM oracles WHERE api = ?1 ORDER BY operation, status, expression)",
+                               {api});
+    while (row.next()) {
+      oracles.push_back({.operation = row.text(0),
+                         .status = static_cast<int>(row.integer(1)),
+                         .expression = row.text(2),
+                         .state = intact(parse_oracle_state(row.text(3))),
+                         .kind = row.text(4),
+                         .support = count_at(row, 5),
+                         .challenges = count_at(row, 6)});
+    }
+    return oracles;
+  }
+
+  void add_samples(const std::string& api, const std::vector<KeptExchange>& samples) override {
+    Transaction transaction(database_);
+    touch(api);
+    std::set<std::string> operations;
+    for (const KeptExchange& sample : samples) {
+      const std::string record = encode_sample(sample);
+      if (record.size() > bounds_.sample_bytes) continue;
+      operations.insert(sample.operation);
+      database_.run("INSERT INTO samples (api, operation, bytes, sample) VALUES (?1, ?2, ?3, ?4)",
+                    {api, sample.operation, to_column(record.size()), record});
+    }
+    trim_samples(api, operations);
+    transaction.commit();
+  }
+
+  std::vector<KeptExchange> samples(const std::string& api) override {
+    std::vector<KeptExchange> samples;
+    Rows row = database_.query(
+        "SELECT sample FROM samples WHERE number IN (SELECT number FROM samples WHERE api = ?1) ORDER BY "
+        "number",
+        {api});
+    while (row.next()) samples.push_back(intact(decode_sample(row.text(0))));
+    return samples;
+  }
+
  private:
   template <class Value>
   Value intact(std::optional<Value> decoded) const {
@@ -130,7 +223,8 @@ class SqliteStore final : public Store {
     database_.run(R"(
         DELETE FROM apis
         WHERE rowid IN (SELECT rowid FROM apis ORDER BY touched DESC LIMIT -1 OFFSET ?1)
-          AND NOT EXISTS (SELECT 1 FROM ledger WHERE ledger.api = apis.api))",
+          AND NOT EXISTS (SELECT 1 FROM ledger WHERE ledger.api = apis.api)
+          AND NOT EXISTS (SELECT 1 FROM oracles WHERE oracles.api = apis.api AND state IN ('confirmed', 'rejected')))",
                   {bounds_.apis});
     return touched;
   }
@@ -197,6 +291,34 @@ class SqliteStore final : public Store {
         DELETE FROM totals
         WHERE rowid IN (SELECT rowid FROM totals WHERE api = ?1 ORDER BY touched DESC LIMIT -1 OFFSET ?2))",
                   {batch.api, bounds_.totals});
+  }
+
+  void save_oracle(const std::string& api, const Oracle& oracle, std::int64_t touched, bool by_person) {
+    database_.run(R"(
+        INSERT INTO oracles (api, operation, status, expression, state, kind, support, challenges, touched)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+        ON CONFLICT DO UPDATE SET state = iif(?10 OR state IN ('candidate', 'trusted'), ?5, state), kind = ?6,
+                                  support = ?7, challenges = ?8, touched = ?9)",
+                  {api, oracle.operation, std::int64_t{oracle.status}, oracle.expression,
+                   name_of(oracle.state), oracle.kind, to_column(oracle.support),
+                   to_column(oracle.challenges), touched, std::int64_t{by_person ? 1 : 0}});
+  }
+
+  void trim_samples(const std::string& api, const std::set<std::string>& operations) {
+    for (const std::string& operation : operations) {
+      database_.run(R"(
+          DELETE FROM samples
+          WHERE number IN (SELECT number FROM samples WHERE api = ?1 AND operation = ?2
+                           ORDER BY number DESC LIMIT -1 OFFSET ?3))",
+                    {api, operation, bounds_.samples});
+    }
+    // Every operation's latest sample comes before any operation's second latest, so none is crowded out.
+    database_.run(R"(
+        WITH aged AS (SELECT number, bytes, row_number() OVER (PARTITION BY operation ORDER BY number DESC) AS age
+                      FROM samples WHERE api = ?1),
+             summed AS (SELECT number, sum(bytes) OVER (ORDER BY age, number DESC) AS total FROM aged)
+        DELETE FROM samples WHERE number IN (SELECT number FROM summed WHERE total > ?2))",
+                  {api, bounds_.traffic_bytes});
   }
 
   Database database_;

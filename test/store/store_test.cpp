@@ -63,6 +63,17 @@ Batch sample_batch(std::uint64_t position, const std::string& producer = "steady
   return {"shop", "reporter", producer, position, {sample_fault()}, {{"POST /pets", 10, 8}}};
 }
 
+// What test/store/format_2.sql adds.
+Oracle sample_oracle(const std::string& expression = "response.id >= 1",
+                     OracleState state = OracleState::trusted) {
+  return {"POST /pets", 201, expression, state, "bound", 40, 3};
+}
+
+KeptExchange sample_exchange(const std::string& operation = "POST /pets",
+                             const std::string& body = "\xff\0"s) {
+  return {operation, {"POST", "http://shop.test/pets", {}, "{}"}, 201, {{"ETag", "1"}}, body};
+}
+
 void run_sql(const std::string& file, const std::string& sql) {
   sqlite3* database = nullptr;
   sqlite3_open(file.c_str(), &database);
@@ -94,10 +105,11 @@ pid_t in_doomed_process(const std::string& file, void (*work)(Store&)) {
   _exit(1);
 }
 
-TEST_CASE("A store of format 1 still opens with all that it held") {
+void check_fixture(int format) {
+  CAPTURE(format);
   const Scratch scratch;
   std::ostringstream sql;
-  sql << std::ifstream(UNREST_SOURCE_DIR "/test/store/format_1.sql").rdbuf();
+  sql << std::ifstream(UNREST_SOURCE_DIR "/test/store/format_" + std::to_string(format) + ".sql").rdbuf();
   run_sql(scratch.path("old.db"), sql.str());
   const auto store = open_store(scratch.path("old.db"));
   store->commit(sample_batch(7));
@@ -105,6 +117,55 @@ TEST_CASE("A store of format 1 still opens with all that it held") {
   CHECK(store->faults("shop") == std::vector{sample_fault()});
   CHECK(store->totals("shop") == sample_batch(7).totals);
   CHECK(store->ledger("shop") == std::vector{sample_entry()});
+  if (format == 1) {
+    store->save_lesson("shop", "rules", "POST /pets", "[1]");
+    store->save_mined("shop", {sample_oracle()}, {});
+    store->add_samples("shop", {sample_exchange()});
+  }
+  CHECK(store->lessons("shop", "rules") == std::map<std::string, std::string>{{"POST /pets", "[1]"}});
+  CHECK(store->oracles("shop") == std::vector{sample_oracle()});
+  CHECK(store->samples("shop") == std::vector{sample_exchange()});
+}
+
+TEST_CASE("A store of every earlier format still opens with all that it held") {
+  for (const int format : {1, 2}) check_fixture(format);
+}
+
+TEST_CASE("Lessons are replaced by API, topic and operation, within their bounds") {
+  const auto store = open_memory_store({.lessons = 3, .lesson_bytes = 5});
+  for (const char* operation : {"oldest", "a", "b"}) store->save_lesson("shop", "rules", operation, "1");
+  store->save_lesson("shop", "rules", "a", "2");
+  store->save_lesson("shop", "rules", "b", "123456");
+  store->save_lesson("shop", "forest", "a", "3");
+  store->save_lesson("bank", "rules", "a", "4");
+  CHECK(store->lessons("shop", "rules") == std::map<std::string, std::string>{{"a", "2"}, {"b", "1"}});
+}
+
+TEST_CASE("Mining neither changes nor forgets a verdict in the store") {
+  using enum OracleState;
+  const auto store = open_memory_store({.apis = 1, .oracles = 2});
+  store->save_mined("shop", {sample_oracle("a"), sample_oracle("b")}, {});
+  store->save_verdicts("shop", {sample_oracle("a", confirmed), sample_oracle("b", confirmed)});
+  store->save_verdicts("shop", {sample_oracle("b", rejected)});
+  store->save_mined("shop", {sample_oracle("c"), sample_oracle("d")}, {});
+  store->save_mined("shop", {sample_oracle("b"), sample_oracle("e", candidate), sample_oracle("f")},
+                    {sample_oracle("a"), sample_oracle("c")});
+  store->save_target(sample_target("bank"));
+  CHECK(store->oracles("shop") == std::vector{sample_oracle("a", confirmed), sample_oracle("b", rejected),
+                                              sample_oracle("d"), sample_oracle("f")});
+  CHECK(store->oracles("bank").empty());
+}
+
+TEST_CASE("The latest samples of each operation are kept, and none crowds out another") {
+  const auto store = open_memory_store({.samples = 2, .sample_bytes = 1500, .traffic_bytes = 2000});
+  const auto sized = [](const char* operation, std::size_t size) {
+    return sample_exchange(operation, std::string(size, 'x'));
+  };
+  store->add_samples(
+      "shop", {sized("rare", 1), sized("busy", 1), sized("busy", 2), sized("busy", 3), sized("busy", 1500)});
+  CHECK(store->samples("shop") == std::vector{sized("rare", 1), sized("busy", 2), sized("busy", 3)});
+  store->add_samples("shop", {sized("busy", 1000), sized("busy", 1001)});
+  CHECK(store->samples("shop") == std::vector{sized("rare", 1), sized("busy", 1001)});
 }
 
 TEST_CASE("A batch counts once and adds to what its own API has") {
