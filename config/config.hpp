@@ -8,9 +8,17 @@
 #include "core/http/user.hpp"
 #include "core/problem.hpp"
 #include "core/writes.hpp"
+#include "specs/dependencies/parser.hpp"
 #include "specs/value_rule.hpp"
 
 namespace unrest {
+
+// One entry of `dependencies`.
+struct OperationRules {
+  std::string operation;  // its name or id
+  std::string where;
+  std::vector<RuleText> rules;
+};
 
 // One entry of `apis`. What is absent here comes from a flag or a default.
 struct ApiConfig {
@@ -38,6 +46,7 @@ struct ApiConfig {
   std::vector<std::string> include;  // operations, by name
   std::vector<std::string> exclude;
   std::vector<ValueRule> values;
+  std::vector<OperationRules> dependencies;
 };
 
 struct Config {

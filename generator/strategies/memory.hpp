@@ -26,6 +26,7 @@ class OperationMemory {
 
   std::size_t user = 0;  // who may use it
   std::size_t examples_sent = 0;
+  std::size_t rules_broken = 0;  // on purpose, which tells whose turn it is
   BoundaryWalk walk;
   std::deque<std::vector<std::uint64_t>> recent;  // the features of the last adaptive requests
 

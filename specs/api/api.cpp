@@ -6,6 +6,7 @@
 #include "specs/api/operation_reader.hpp"
 #include "specs/api/path_template.hpp"
 #include "specs/api/servers.hpp"
+#include "specs/dependencies/reader.hpp"
 #include "specs/schema/keywords.hpp"
 #include "specs/schema/shape.hpp"
 
@@ -118,6 +119,32 @@ void Api::find_shadows(Operation& operation) const {
   }
 }
 
+void Api::read_rules(const Entry& entry, Operation& operation) {
+  const Node declared = (*library_.follow(entry.node))["x-dependencies"];
+  std::vector<RuleText> texts;
+  for (const Node& rule : declared.value->is_array() ? declared.elements() : std::vector{declared}) {
+    if (rule.value->is_string()) {
+      texts.push_back({rule.text(), rule.where()});
+    } else if (rule) {
+      operation.dependencies_complete = false;
+      library_.report(rule, "a rule of " + operation.name + " is left out: it is not text",
+                      "put it in quotes");
+    }
+  }
+  for (const std::vector<RuleText>& list : {texts, entry.rules}) {
+    for (Problem& problem : add_dependencies(operation, list)) library_.report(std::move(problem));
+  }
+}
+
+void Api::leave_out_supplied(Operation& operation) {
+  std::erase_if(operation.parameters, [&](const Parameter& parameter) {
+    if (!has(supplied_, std::pair(parameter.in, lower(parameter.name)))) return false;
+    for (Problem& problem : take_as_present(operation, parameter.pointer()))
+      library_.report(std::move(problem));
+    return true;
+  });
+}
+
 void Api::supply(Location in, const std::string& name) {
   supplied_.emplace_back(in, lower(name));
 }
@@ -129,9 +156,8 @@ const Result<Operation>& Api::operation(std::size_t index) {
       read_operation({library_, graph_, version_}, headings_[index], entry.path_item, entry.node);
   if (operation) {
     find_shadows(*operation);
-    std::erase_if(operation->parameters, [&](const Parameter& parameter) {
-      return has(supplied_, std::pair(parameter.in, lower(parameter.name)));
-    });
+    read_rules(entry, *operation);
+    leave_out_supplied(*operation);
   } else {
     const Problem& problem = operation.problem();
     library_.report(

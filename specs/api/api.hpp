@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "specs/api/operation.hpp"
+#include "specs/dependencies/parser.hpp"
 #include "specs/document/library.hpp"
 #include "specs/document/openapi_source.hpp"
 #include "specs/schema/graph.hpp"
@@ -38,6 +39,8 @@ class Api {
 
   // Leaves out of operations compiled from now on a parameter that the user sends with every request.
   void supply(Location in, const std::string& name);
+  // Adds to the document's rules for an operation that has not been compiled yet.
+  void add_rule(std::size_t index, RuleText rule) { entries_.at(index).rules.push_back(std::move(rule)); }
   // The operation, or why it cannot be read.
   const Result<Operation>& operation(std::size_t index);
   // Grows as operations are compiled.
@@ -48,12 +51,15 @@ class Api {
     Node path_item;
     Node node;
     std::unique_ptr<Result<Operation>> compiled;
+    std::vector<RuleText> rules;  // from the configuration
   };
 
   void list_path(const std::string& path, const Node& declared);
   void list_operation(const std::string& method, const std::string& path, const Node& item, const Node& node);
 
   void find_shadows(Operation& operation) const;
+  void read_rules(const Entry& entry, Operation& operation);
+  void leave_out_supplied(Operation& operation);
 
   int version_;
   Library library_;

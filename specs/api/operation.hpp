@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "specs/dependencies/dependency.hpp"
 #include "specs/schema/schema.hpp"
 
 namespace unrest {
@@ -71,6 +72,8 @@ struct Operation : Heading {
   std::vector<Parameter> parameters;  // those in the path first, in the path's order
   std::vector<Content> bodies;        // the one that we write best first
   bool body_required = false;
+  std::vector<Dependency> dependencies;
+  bool dependencies_complete = true;  // false when one could not be read
   std::vector<ResponseSpec> responses;
   bool responses_complete = true;  // false when one could not be read
   // Any one set of schemes will do. An empty set means that credentials are optional.
