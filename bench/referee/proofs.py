@@ -21,12 +21,14 @@ SOLVER_MILLISECONDS = 120_000
 
 
 def _constant(value: Value) -> Any:
-    return z3.StringVal(value) if isinstance(value, str) else z3.RealVal(value)
+    if isinstance(value, str):
+        return z3.StringVal(value)
+    return z3.IntVal(value.numerator) if value.denominator == 1 else z3.RealVal(value)
 
 
 def _variable(parameter: Parameter) -> Any:
     if parameter.type == "integer":
-        return z3.ToReal(z3.Int(parameter.name))
+        return z3.Int(parameter.name)
     return z3.Real(parameter.name) if parameter.is_number else z3.String(parameter.name)
 
 
@@ -37,10 +39,10 @@ def _domain(parameter: Parameter, value: Any) -> Iterator[Any]:
     elif parameter.choices:
         yield z3.Or([value == _constant(choice) for choice in parameter.choices])
     if "minimum" in parameter.schema:
-        least = parameter.schema["minimum"]
+        least = _constant(Fraction(str(parameter.schema["minimum"])))
         yield value > least if parameter.schema.get("exclusiveMinimum") else value >= least
     if "maximum" in parameter.schema:
-        most = parameter.schema["maximum"]
+        most = _constant(Fraction(str(parameter.schema["maximum"])))
         yield value < most if parameter.schema.get("exclusiveMaximum") else value <= most
 
 
@@ -135,7 +137,7 @@ class Prover:
             if isinstance(node, idl.Arithmetic) and node.sign == "/":
                 conditions.append(self._number(node.right) != 0)
         left, right = self._term(rule.left), self._term(rule.right)
-        if left.sort() != right.sort():
+        if z3.is_string(left) != z3.is_string(right):
             left, right = self._number(rule.left), self._number(rule.right)
         return z3.And(*conditions, idl.COMPARISONS[rule.sign](left, right))
 
@@ -143,7 +145,10 @@ class Prover:
         if isinstance(node, idl.Name):
             return self._values[node.name]
         if isinstance(node, idl.Arithmetic):
-            return idl.ARITHMETIC[node.sign](self._number(node.left), self._number(node.right))
+            left, right = self._number(node.left), self._number(node.right)
+            if node.sign == "/" and left.is_int():  # Z3 would round the quotient.
+                left = z3.ToReal(left)
+            return idl.ARITHMETIC[node.sign](left, right)
         return _constant(node)
 
     def _number(self, node: Expression) -> Any:
