@@ -7,7 +7,7 @@ import sys
 
 from bench.rig.workspace import BenchError, SkippedError
 
-BENCHMARKS = ("servers", "compare", "trace", "corpus", "load", "demo", "validity")
+BENCHMARKS = ("servers", "compare", "trace", "corpus", "load", "demo", "validity", "forest")
 
 
 def main() -> int:
