@@ -39,6 +39,7 @@ from bench.rig.workspace import (
 )
 
 STRATEGIES = ("auto", "examples", "boundary", "random", "perturb", "adaptive", "stateful")
+ORACLE_CHECKS = ("invariant", "relation")
 SEEDS = 20
 STRATEGY_SEEDS = 5
 MIN_FOUND_SHARE = 19 / 20
@@ -66,9 +67,11 @@ class Demo:
     seeds: int | None
     only: str
 
-    def planted_faults(self) -> list[PlantedFault]:
+    def planted_faults(self, logic: bool = False) -> list[PlantedFault]:
+        """Those that take mined oracles to find, or else the others."""
         lines = subprocess.check_output([self.binary, "demo", "--list-faults"], text=True).splitlines()
-        return [PlantedFault(*line.split("\t")[:3]) for line in lines]
+        faults = [PlantedFault(*line.split("\t")[:3]) for line in lines]
+        return [fault for fault in faults if (fault.check in ORACLE_CHECKS) == logic]
 
     @contextmanager
     def serve(self, faults: str | None = None) -> Iterator[str]:

@@ -4,7 +4,7 @@
 #include "core/text/text.hpp"
 #include "examples/demo/handlers.hpp"
 
-// Authors, books, reviews and shelves, which all users share.
+// Authors, reviews and shelves, which all users share.
 namespace unrest::demo {
 namespace {
 
@@ -17,7 +17,20 @@ bool is_plain_ascii(std::string_view text) {
 
 Response list_authors(Call& call) {
   if (call.planted("page_overflow") && call.parameters["limit"] == 100) return crash();
-  return listed(page_of(call, call.shop.authors, [](const Row&) { return true; }));
+  const int offset = call.parameters["offset"].get<int>();
+  if (call.planted("overlapping_pages") && offset > 3) call.parameters["offset"] = offset - 1;
+  Rows authors;
+  for (const Row* author : call.shop.authors.where([](const Row&) { return true; })) {
+    authors.push_back(author);
+    if (call.planted("doubled_author") && call.shop.books.count_children(author->key) > 2)
+      authors.push_back(author);
+  }
+  Page page = page_of(call, authors);
+  for (Json& author : page.items) {
+    const int born = author.value("born", 1900);
+    if (call.planted("wrong_century") && born < 1900) author["born"] = 1900 + born % 100;
+  }
+  return listed(page);
 }
 
 Response create_author(Call& call) {
@@ -44,68 +57,9 @@ Response delete_author(Call& call) {
   return no_content();
 }
 
-Response unknown_author() {
-  return refusal(409, {{"author_id", "names no author"}});
-}
-
-Response list_books(Call& call) {
-  const std::string genre = text_member(call.parameters, "genre");
-  const std::string search = lower(text_member(call.parameters, "q"));
-  Page page = page_of(call, call.shop.books, [&](const Row& book) {
-    return (genre.empty() || text_member(book.value, "genre") == genre) &&
-           contains(lower(text_member(book.value, "title")), search);
-  });
-  for (Json& book : page.items) {
-    if (call.planted("unpriced_book") && book["stock"] == 0) book.erase("price");
-  }
-  return answer({{"items", std::move(page.items)}, {"total", page.total}});
-}
-
-Response create_book(Call& call) {
-  if (call.planted("no_poetry") && call.body["genre"] == "poetry") {
-    return refusal(400, {{"genre", "is not supported"}});
-  }
-  if (call.shop.authors.find(call.body["author_id"]) == nullptr) return unknown_author();
-  if (call.shop.books.full()) return collection_full();
-  const Row& book = call.shop.books.add(call.shop.new_book(call.body));
-  return created(book.value, "/books/" + book.key);
-}
-
-Response get_book(Call& call) {
-  return answer(call.book->value);
-}
-
-Response update_book(Call& call) {
-  Json changed = call.book->value;
-  changed.update(call.body);
-  const Row* author = call.shop.authors.find(changed["author_id"]);
-  if (author == nullptr) return unknown_author();
-  Response response = answer(changed);
-  if (call.planted("unsaved_price")) changed["price"] = call.book->value["price"];
-  call.book->parent = author->key;
-  call.book->value = std::move(changed);
-  return response;
-}
-
-Response delete_book(Call& call) {
-  call.shop.reviews.remove_children(call.book->key);
-  call.shop.cached_reviews.remove_children(call.book->key);
-  call.shop.books.remove(*call.book);
-  return no_content();
-}
-
-// The shop keeps the picture's size, not the picture.
-Response upload_cover(Call& call) {
-  Json cover = {{"bytes", string_of(call.body["file"]).size()}};
-  if (const Json* alt = find_member(call.body, "alt")) cover["alt"] = *alt;
-  call.book->value["cover"] = cover;
-  if (call.planted("queued_cover")) return answer(cover, 202);
-  return answer(cover);
-}
-
 Response list_reviews(Call& call) {
   const Page page =
-      page_of(call, call.shop.reviews, [&](const Row& row) { return row.parent == call.book->key; });
+      page_of(call, call.shop.reviews.where([&](const Row& row) { return row.parent == call.book->key; }));
   if (call.planted("missing_count") && page.items.empty()) return answer(page.items);
   return listed(page);
 }
@@ -168,12 +122,6 @@ constexpr auto catalog_table = std::to_array<Handler>({
     {"getAuthor", get_author},
     {"replaceAuthor", replace_author},
     {"deleteAuthor", delete_author},
-    {"listBooks", list_books},
-    {"createBook", create_book},
-    {"getBook", get_book},
-    {"updateBook", update_book},
-    {"deleteBook", delete_book},
-    {"uploadCover", upload_cover},
     {"listReviews", list_reviews},
     {"createReview", create_review},
     {"getReview", get_review},

@@ -15,6 +15,9 @@ struct PlantedFault {
   std::string_view check;      // the one that should report it
   std::string_view operation;  // where it shows
   std::string_view description;
+
+  // Whether it takes oracles that were learned from the correct shop to be sure of finding it.
+  bool is_logic_bug() const { return check == "invariant" || check == "relation"; }
 };
 
 std::span<const PlantedFault> planted_faults();

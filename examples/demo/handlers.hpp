@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +33,7 @@ struct Handler {
 
 std::span<const Handler> service_handlers();
 std::span<const Handler> catalog_handlers();
+std::span<const Handler> book_handlers();
 std::span<const Handler> order_handlers();
 
 // Whom the credentials belong to, or nobody. This spends one use of a bearer token.
@@ -44,8 +44,8 @@ struct Page {
   std::size_t total = 0;  // on all pages
 };
 
-// The wanted rows that fall within the call's `limit` and `offset`.
-Page page_of(const Call& call, const Table& table, const std::function<bool(const Row&)>& wanted);
+// The rows that fall within the call's `limit` and `offset`.
+Page page_of(const Call& call, const Rows& rows);
 // The items as a bare array, with the total in X-Total-Count.
 Response listed(const Page& page);
 

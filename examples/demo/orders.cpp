@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/text/text.hpp"
 #include "examples/demo/handlers.hpp"
@@ -11,18 +10,28 @@ namespace {
 
 constexpr std::size_t max_order_lines = 20;  // as the document says
 
-double order_total(const Json& order) {
+double order_total(const Call& call, const Json& order) {
+  std::span<const Json> lines = elements_of(member(order, "lines"));
+  if (call.planted("short_order_total") && lines.size() > 2) lines = lines.first(2);
   double total = 0;
-  for (const Json& line : elements_of(member(order, "lines"))) {
-    total += member(line, "price").get<double>() * member(line, "quantity").get<double>();
-  }
-  return std::round(total * 100) / 100;
+  for (const Json& line : lines) total += member(line, "amount").get<double>();
+  return in_cents(total);
 }
 
 // An order as its owner sees it.
-Json shown_order(Json order) {
-  order["total"] = order_total(order);
+Json shown_order(const Call& call, Json order) {
+  const double total = order_total(call, order);
+  const std::string status = text_member(order, "status");
+  order["total"] = total;
+  order["amount_due"] = is_one_of(status, {"open", "placed"}) ? total : 0;
   order.erase("gift_code");
+  if (call.planted("negative_due") && status == "cancelled" && total > 0) order["amount_due"] = -total;
+  if (call.planted("untracked_parcel") && member(order, "payment_method") == "transfer")
+    order.erase("tracking_code");
+  if (call.planted("bare_reference") && order["channel"] == "app")
+    order["reference"] = text_member(order, "reference").substr(4);
+  if (call.planted("backdated_order") && order["channel"] == "phone")
+    order["updated_at"] = "1970-01-01T00:00:00Z";
   return order;
 }
 
@@ -35,18 +44,32 @@ Response wrong_order_status(const Call& call) {
 }
 
 Response move_order(Call& call, std::string_view status) {
-  call.order->value["status"] = status;
-  return answer(shown_order(call.order->value));
+  call.shop.move_order(*call.order, status);
+  return answer(shown_order(call, call.order->value));
+}
+
+Rows matching_orders(const Call& call) {
+  const std::string status = text_member(call.parameters, "status");
+  const bool anyones = call.planted("widening_filter") && status == "shipped";
+  Rows orders = call.shop.orders.where([&](const Row& order) {
+    return (anyones || order.parent == call.user) &&
+           (status.empty() || text_member(order.value, "status") == status);
+  });
+  if (call.planted("sunken_orders"))
+    std::ranges::stable_partition(
+        orders, [](const Row* order) { return member(order->value, "status") != "cancelled"; });
+  return orders;
 }
 
 Response list_orders(Call& call) {
-  const std::string status = text_member(call.parameters, "status");
-  Page page = page_of(call, call.shop.orders, [&](const Row& order) {
-    return order.parent == call.user && (status.empty() || text_member(order.value, "status") == status);
-  });
+  if (call.planted("least_page") && call.parameters["limit"] == 1) call.parameters["limit"] = 2;
+  const int offset = call.parameters["offset"].get<int>();
+  if (call.planted("skipping_pages") && offset > 3) call.parameters["offset"] = offset + 1;
+  Page page = page_of(call, matching_orders(call));
   for (Json& order : page.items) {
-    Json shown = shown_order(order);
-    if (call.planted("leaked_gift_code")) shown.update(order);
+    Json shown = shown_order(call, order);
+    if (call.planted("leaked_gift_code") && order.contains("gift_code"))
+      shown["gift_code"] = order["gift_code"];
     order = std::move(shown);
   }
   return listed(page);
@@ -56,13 +79,13 @@ Response create_order(Call& call) {
   if (call.shop.orders.full()) return collection_full();
   const std::string channel = text_member(call.parameters, "X-Sales-Channel");
   const Row& order = call.shop.orders.add(call.shop.new_order(call.body, call.user, channel));
-  Json shown = shown_order(order.value);
+  Json shown = shown_order(call, order.value);
   if (call.planted("null_note")) shown.emplace("note", nullptr);
   return created(shown, "/orders/" + order.key);
 }
 
 Response get_order(Call& call) {
-  return answer(shown_order(call.order->value));
+  return answer(shown_order(call, call.order->value));
 }
 
 Response delete_order(Call& call) {
@@ -76,7 +99,10 @@ Response add_line(Call& call) {
   if (book == nullptr) return refusal(409, {{"book_id", "names no book"}});
   Json& lines = call.order->value["lines"];
   if (lines.size() >= max_order_lines) return collection_full();
-  lines.push_back(call.shop.new_line(call.body, *book));
+  Json line = call.shop.new_line(call.body, *book);
+  if (call.planted("bulk_amount") && line["quantity"] > 9) line["amount"] = line["price"];
+  lines.push_back(std::move(line));
+  call.shop.touch(call.order->value);
   return answer(lines.back(), 201);
 }
 
@@ -87,6 +113,7 @@ Response delete_line(Call& call) {
   if (line == lines.end()) return problem(404, "no such line");
   if (!order_is(call, {"open"})) return wrong_order_status(call);
   lines.erase(line);
+  call.shop.touch(call.order->value);
   return no_content();
 }
 
@@ -121,7 +148,7 @@ Response get_invoice(Call& call) {
   Response response = answer({{"number", "INV-" + call.order->key},
                               {"order_id", member(order, "id")},
                               {"payment_method", member(order, "payment_method")},
-                              {"total", order_total(order)}});
+                              {"total", order_total(call, order)}});
   if (call.planted("html_invoice")) response.headers.set("Content-Type", "text/html");
   return response;
 }

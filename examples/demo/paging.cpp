@@ -2,15 +2,12 @@
 
 namespace unrest::demo {
 
-Page page_of(const Call& call, const Table& table, const std::function<bool(const Row&)>& wanted) {
+Page page_of(const Call& call, const Rows& rows) {
   const auto limit = member(call.parameters, "limit").get<std::size_t>();
   const auto offset = member(call.parameters, "offset").get<std::size_t>();
-  Page page;
-  for (const Row& row : table) {
-    if (!wanted(row)) continue;
-    if (page.total >= offset && page.items.size() < limit) page.items.push_back(row.value);
-    ++page.total;
-  }
+  Page page{.total = rows.size()};
+  for (std::size_t i = offset; i < rows.size() && i < offset + limit; ++i)
+    page.items.push_back(rows[i]->value);
   return page;
 }
 

@@ -1,7 +1,7 @@
 #include "examples/demo/shop.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -12,49 +12,22 @@ namespace {
 
 constexpr Day opening_day = std::chrono::year(2024) / 1 / 1;
 
-struct StockedBook {
-  std::string_view title;
-  int author;
-  std::string_view genre;
-  std::string_view published;
-  double price;
-  int stock;
-};
-
-constexpr auto opening_stock = std::to_array<StockedBook>({
-    {"Frankenstein", 1, "fiction", "1818-01-01", 8.5, 12},
-    {"The Last Man", 1, "fiction", "1826-01-23", 11.25, 0},
-    {"On the Origin of Species", 2, "science", "1859-11-24", 14.0, 7},
-    {"The Descent of Man", 2, "science", "1871-02-24", 16.75, 3},
-    {"Poems", 3, "poetry", "1890-11-12", 6.99, 20},
-});
-
-void stock_catalog(Shop& shop) {
-  shop.authors.add(shop.new_author({{"name", "Mary Shelley"}, {"born", 1797}}));
-  shop.authors.add(shop.new_author({{"name", "Charles Darwin"}, {"born", 1809}, {"bio", "A naturalist."}}));
-  shop.authors.add(shop.new_author({{"name", "Emily Dickinson"}}));
-  std::int64_t isbn = 9780000000000;
-  for (const StockedBook& book : opening_stock) {
-    shop.books.add(shop.new_book({{"title", book.title},
-                                  {"author_id", book.author},
-                                  {"isbn", std::to_string(++isbn)},
-                                  {"genre", book.genre},
-                                  {"published", book.published},
-                                  {"price", book.price},
-                                  {"stock", book.stock},
-                                  {"tags", Json::array({"classic"})}}));
-  }
-  const Json review = {{"stars", 5}, {"text", "Short and sharp."}, {"spoiler", false}};
-  shop.reviews.add(shop.new_review(review, *shop.books.begin(), "bob"));
-  shop.shelves.add(
-      {.key = "window", .value = {{"name", "window"}, {"topics", Json::array({"gothic", "nature"})}}});
-}
+// The shop's clock moves only when something is written.
+constexpr std::chrono::seconds time_a_write{433};
 
 }  // namespace
 
 Row* Table::find(const Json& id) {
   const auto found = std::ranges::find(rows_, plain_text(id), &Row::key);
   return found == rows_.end() ? nullptr : &*found;
+}
+
+Rows Table::where(const std::function<bool(const Row&)>& wanted) const {
+  Rows found;
+  for (const Row& row : rows_) {
+    if (wanted(row)) found.push_back(&row);
+  }
+  return found;
 }
 
 std::size_t Table::count_children(std::string_view parent) const {
@@ -69,12 +42,12 @@ void Table::remove_children(std::string_view parent) {
   rows_.remove_if([&](const Row& row) { return row.parent == parent; });
 }
 
-Shop::Shop() {
-  stock_catalog(*this);
-  const Json address = {{"street", "1 Paper Lane"}, {"city", "Hay-on-Wye"}};
-  for (const std::string_view owner : {"alice", "bob"}) {
-    orders.add(new_order({{"address", address}}, owner, "web"));
-  }
+double in_cents(double amount) {
+  return std::round(amount * 100) / 100;
+}
+
+std::string link_to(std::string_view collection, const Json& id) {
+  return fmt::format("https://shop.example.com/{}/{}", collection, plain_text(id));
 }
 
 Row Shop::new_author(Json fields) {
@@ -89,7 +62,11 @@ Row Shop::new_book(Json fields) {
   fields.emplace("tags", Json::array());
   fields.emplace("published", nullptr);
   const std::string author = plain_text(fields["author_id"]);
-  return new_row(std::move(fields), id, author);
+  fields["author_url"] = link_to("authors", fields["author_id"]);
+  fields["url"] = link_to("books", id);
+  Row book = new_row(std::move(fields), id, author);
+  book.value["updated_at"] = book.value["created_at"];
+  return book;
 }
 
 Row Shop::new_review(Json fields, const Row& book, std::string_view reviewer) {
@@ -103,14 +80,33 @@ Row Shop::new_order(Json fields, std::string_view owner, std::string_view channe
   fields["channel"] = channel;
   fields["status"] = "open";
   fields["lines"] = Json::array();
-  return new_row(std::move(fields), next_order_++, owner);
+  fields["reference"] = "ORD-" + random_.text(6, "0123456789");
+  Row order = new_row(std::move(fields), next_order_++, owner);
+  order.value["updated_at"] = order.value["created_at"];
+  return order;
 }
 
 Json Shop::new_line(Json fields, const Row& book) {
   fields["id"] = next_line_++;
   fields["title"] = member(book.value, "title");
-  fields["price"] = member(book.value, "price");
+  const double price = in_cents(member(book.value, "price").get<double>());
+  fields["price"] = price;
+  fields["amount"] = in_cents(price * fields["quantity"].get<double>());
   return fields;
+}
+
+void Shop::move_order(Row& order, std::string_view status) {
+  order.value["status"] = status;
+  if (status == "shipped") order.value["tracking_code"] = "RM" + random_.text(9, "0123456789") + "GB";
+  touch(order.value);
+}
+
+void Shop::touch(Json& fields) {
+  fields["updated_at"] = tick();
+}
+
+std::string Shop::tick() {
+  return format_date_time(opening_day + time_a_write * writes_++);
 }
 
 std::string Shop::new_token() {
@@ -119,7 +115,7 @@ std::string Shop::new_token() {
 
 Row Shop::new_row(Json fields, const Json& id, std::string_view parent) {
   fields["id"] = id;
-  fields["created_at"] = format_date_time(opening_day + std::chrono::seconds(rows_made_++));
+  fields["created_at"] = tick();
   return {plain_text(id), std::string(parent), std::move(fields)};
 }
 

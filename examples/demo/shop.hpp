@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/json/json.hpp"
 #include "core/random.hpp"
@@ -17,6 +19,8 @@ struct Row {
   Json value;
 };
 
+using Rows = std::vector<const Row*>;
+
 // Rows, newest first. A row stays at its address until it is removed.
 class Table {
  public:
@@ -25,18 +29,19 @@ class Table {
 
   bool full() const { return rows_.size() >= max_rows; }
   Row* find(const Json& id);
+  Rows where(const std::function<bool(const Row&)>& wanted) const;
   std::size_t count_children(std::string_view parent) const;
 
   Row& add(Row row) { return rows_.emplace_front(std::move(row)); }
   void remove(const Row& row);
   void remove_children(std::string_view parent);
 
-  auto begin() const { return rows_.begin(); }
-  auto end() const { return rows_.end(); }
-
  private:
   std::list<Row> rows_;
 };
+
+double in_cents(double amount);
+std::string link_to(std::string_view collection, const Json& id);
 
 struct Session {
   std::string token;
@@ -47,7 +52,7 @@ struct Session {
 // All that the API remembers. Ids, tokens and times follow from the requests alone.
 class Shop {
  public:
-  Shop();  // with a few rows of each kind
+  Shop();  // with the opening stock
 
   // These complete a valid request's fields with what the shop assigns.
   Row new_author(Json fields);
@@ -57,15 +62,20 @@ class Shop {
   Json new_line(Json fields, const Row& book);
   std::string new_token();
 
+  void move_order(Row& order, std::string_view status);
+  // Records that a book or an order has changed.
+  void touch(Json& fields);
+
   Table authors, books, reviews, shelves, orders;
   Table cached_reviews;          // empty unless `stale_review` is planted
   std::deque<Session> sessions;  // oldest first
 
  private:
   Row new_row(Json fields, const Json& id, std::string_view parent);
+  std::string tick();
 
   Random random_{1};
-  std::int64_t rows_made_ = 0;
+  std::int64_t writes_ = 0;
   // Far apart, so that an id of one kind is seldom valid as another.
   std::int64_t next_author_ = 1, next_review_ = 10001, next_order_ = 20001, next_line_ = 30001;
 };

@@ -237,11 +237,12 @@ TEST_CASE("The correct demo API is reached whole and yields no fault") {
   }
 }
 
-TEST_CASE("The demo shows every planted fault and exits 0") {
+TEST_CASE("The demo shows every planted fault that needs no oracles and exits 0") {
   Rig rig("");
   const Run run = rig.run("demo --report json=report.json");
   CHECK(run.status == 0);
   for (const demo::PlantedFault& planted : demo::planted_faults()) {
+    if (planted.is_logic_bug()) continue;
     INFO(planted.name);
     CHECK(std::ranges::any_of(run.report.at("faults"), [&](const Json& fault) {
       return text_member(fault, "check") == planted.check &&

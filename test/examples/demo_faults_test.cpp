@@ -12,8 +12,103 @@ using test::body_json;
 using test::Shopper;
 
 // By a fault's name: whether the shop shows it.
-std::map<std::string_view, bool (*)(Shopper&)> probes() {
-  std::map<std::string_view, bool (*)(Shopper&)> shows;
+using Probes = std::map<std::string_view, bool (*)(Shopper&)>;
+
+// How many of a list's items have that value in that field.
+std::ptrdiff_t count_with(const Json& items, std::string_view field, const Json& value) {
+  return std::ranges::count_if(items, [&](const Json& item) { return member(item, field) == value; });
+}
+
+Json found_books(Shopper& shop, const std::string& query) {
+  return shop.read("/books?limit=100&" + query)["items"];
+}
+
+Json order_from(Shopper& shop, const std::string& channel) {
+  shop.headers.add("X-Sales-Channel", channel);
+  return shop.read(shop.add_order());
+}
+
+// How far from its place the page at an offset of 5 starts.
+std::ptrdiff_t page_shift(Shopper& shop, const std::string& list) {
+  const Json all = shop.read(list);
+  return std::ranges::find(all, shop.read(list + "?offset=5")[0]) - all.begin() - 5;
+}
+
+Probes invariant_probes() {
+  Probes shows;
+  shows["short_order_total"] = [](Shopper& shop) {
+    const std::string order = shop.add_order();
+    for (int line = 0; line < 3; ++line) shop.send("POST", order + "/lines", shop.line(1));
+    return shop.read(order)["total"] != 28.5;
+  };
+  shows["bulk_amount"] = [](Shopper& shop) {
+    const std::string order = shop.add_order();
+    return body_json(shop.send("POST", order + "/lines", shop.line(10)))["amount"] != 95;
+  };
+  shows["padded_count"] = [](Shopper& shop) { return shop.read("/books?q=emma")["count"] != 1; };
+  shows["short_book_total"] = [](Shopper& shop) { return shop.read("/books?q=persuasion")["total"] != 1; };
+  shows["least_page"] = [](Shopper& shop) { return shop.read("/orders?limit=1").size() != 1; };
+  shows["loose_genre"] = [](Shopper& shop) {
+    return count_with(found_books(shop, "genre=mystery"), "genre", "fiction") > 0;
+  };
+  shows["sunken_orders"] = [](Shopper& shop) {
+    const Json newest = body_json(shop.send("POST", shop.add_order() + "/cancel"));
+    return shop.read("/orders")[0] != newest;
+  };
+  shows["doubled_author"] = [](Shopper& shop) { return count_with(shop.read("/authors"), "id", 5) > 1; };
+  shows["stale_link"] = [](Shopper& shop) {
+    const Json book = body_json(shop.send("PATCH", shop.add_book(), {{"author_id", 2}}));
+    return !text_member(book, "author_url").ends_with("/2");
+  };
+  shows["backdated_order"] = [](Shopper& shop) {
+    const Json order = order_from(shop, "phone");
+    return order["updated_at"] < order["created_at"];
+  };
+  shows["zero_is_missing"] = [](Shopper& shop) {
+    return shop.read(shop.add("/books", Shopper::book({{"stock", 0}})))["stock"] != 0;
+  };
+  shows["bare_reference"] = [](Shopper& shop) {
+    return !text_member(order_from(shop, "app"), "reference").starts_with("ORD-");
+  };
+  shows["odd_availability"] = [](Shopper& shop) {
+    return found_books(shop, "q=drum")[0]["availability"] != "low_stock";
+  };
+  shows["untracked_parcel"] = [](Shopper& shop) {
+    return count_with(shop.read("/orders?status=shipped"), "tracking_code", nullptr) > 0;
+  };
+  shows["negative_due"] = [](Shopper& shop) {
+    return shop.read("/orders?status=cancelled")[0]["amount_due"] < 0;
+  };
+  return shows;
+}
+
+Probes relation_probes() {
+  Probes shows;
+  shows["overlapping_pages"] = [](Shopper& shop) { return page_shift(shop, "/authors") < 0; };
+  shows["skipping_pages"] = [](Shopper& shop) { return page_shift(shop, "/orders") > 0; };
+  shows["sort_drops_books"] = [](Shopper& shop) {
+    return found_books(shop, "q=rain&sort=published").empty();
+  };
+  shows["textual_sort"] = [](Shopper& shop) { return found_books(shop, "sort=-price")[0]["price"] != 120; };
+  shows["widening_filter"] = [](Shopper& shop) {
+    return count_with(shop.read("/orders?status=shipped"), "owner", "bob") > 0;
+  };
+  shows["wrong_century"] = [](Shopper& shop) {
+    return shop.read("/authors").back() != shop.read("/authors/1");
+  };
+  shows["unsaved_tags"] = [](Shopper& shop) {
+    return shop.read(shop.add("/books", Shopper::book({{"tags", Json::array({"sea"})}})))["tags"].empty();
+  };
+  shows["forgetful_patch"] = [](Shopper& shop) {
+    const std::string book = shop.add("/books", Shopper::book({{"published", "1959-01-01"}}));
+    return body_json(shop.send("PATCH", book, {{"stock", 3}}))["published"].is_null();
+  };
+  return shows;
+}
+
+Probes probes() {
+  Probes shows = invariant_probes();
+  shows.merge(relation_probes());
   shows["page_overflow"] = [](Shopper& shop) { return shop.send("GET", "/authors?limit=100").status == 500; };
   shows["ascii_column"] = [](Shopper& shop) {
     return shop.send("POST", "/authors", {{"name", "Brontë"}}).status == 500;
