@@ -1,5 +1,6 @@
 #include "bots/courier.hpp"
 
+#include "core/http/trouble.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
 
@@ -72,12 +73,10 @@ Task<Response> Courier::send_patiently(Request request, std::string operation) {
     }
     if (outage_) co_return response;
     if (!ever_connected_ || ++failures == tries_when_unreachable) {
-      const bool tls = contains_any(response.detail, {"certificate", "TLS"});
       outage_ = Problem{
           settings_.base_url,
           (ever_connected_ ? "the API stopped answering: " : "cannot reach the API: ") + response.detail,
-          tls ? "check the URL's scheme, or pass --tls-verify with your CA's file"
-              : "check that it is running, and that --url is right"};
+          remedy_for_trouble(response, "check that it is running, and that --url is right")};
       co_return response;
     }
     const bool waited = co_await clock_.sleep(pause_when_unreachable);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/setup/files.hpp"
+#include "core/http/trouble.hpp"
 #include "core/http/url.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
@@ -108,10 +109,10 @@ Result<std::string> Document::download(std::string url, std::string* ended_at) {
     if (shut && settings_.api.users.front().token_source.index() != 0) response = request(url, true);
     const std::string shown = settings_.secrets.mask(url);
     if (response.trouble != Trouble::none) {
-      const bool tls = contains_any(response.detail, {"certificate", "TLS"});
-      return Problem{shown, "cannot fetch the document: " + response.detail,
-                     tls ? "check the URL's scheme, or pass --tls-verify with your CA's file"
-                         : "check the URL, and that the server is running; --wait-for-schema waits for it"};
+      return Problem{
+          shown, "cannot fetch the document: " + response.detail,
+          remedy_for_trouble(
+              response, "check the URL, and that the server is running; --wait-for-schema waits for it")};
     }
     if (response.succeeded()) {
       if (ended_at != nullptr) *ended_at = url;
