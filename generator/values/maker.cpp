@@ -6,6 +6,7 @@
 #include "core/text/text.hpp"
 #include "generator/values/lexicon.hpp"
 #include "generator/values/numbers.hpp"
+#include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
 #include "specs/wire/typing.hpp"
 
@@ -55,6 +56,35 @@ void tag_variant(const Shape& shape, Json& object) {
         object[part->discriminator->property] = tag;
     }
   }
+}
+
+// Gives the object a member that the schema declares, with a value that it forbids.
+void make_unfit(Json& object, const Schema& rival, const Shape& chosen) {
+  const Shape shape = Shape::of(&rival);
+  for (const std::string& name : shape.property_names()) {
+    if (object.contains(name) || is_id_name(name) || !chosen.property(name).roots.empty()) continue;
+    for (const Json& value : {Json(false), Json("")}) {
+      if (fit_of(shape.property(name).roots, value, Role::request) != Fit::no) continue;
+      object[name] = value;
+      return;
+    }
+  }
+}
+
+// Alternatives that require nothing all fit any ordinary object, and a oneOf allows only one to.
+void rule_out_rivals(Json& object, const Shape& chosen) {
+  for (const Schema* part : chosen.parts) {
+    for (const Schema* branch : part->one_of) {
+      if (!has(chosen.parts, branch) && fit_of({branch}, object, Role::request) != Fit::no)
+        make_unfit(object, *branch, chosen);
+    }
+  }
+}
+
+// Whether a server that goes by the document must accept it.
+bool is_surely_readable(const Content& content, const Json& body) {
+  const bool shapeless = syntax_of(content.media_type) >= Syntax::text && !has(content.media_type, '*');
+  return !(shapeless && body.is_structured()) && fit_of({content.schema}, body, Role::request) == Fit::yes;
 }
 
 }  // namespace
@@ -108,6 +138,9 @@ void ValueMaker::add_body(const Operation& operation, Inputs& inputs) {
   const bool file = syntax == Syntax::binary && (shape.types & type::string) != 0 && shape.format != "byte" &&
                     !shape.choices && !has(content.media_type, '*');
   Json body = file ? Json(sample_file(content.media_type, "").bytes) : make(shape, "");
+  // Where no body is surely valid, none at all is. But authors forget `required`, so one is mostly sent.
+  if (!operation.body_required && fill_.wild > 0 && !is_surely_readable(content, body) && random_.chance(0.5))
+    return;
   if (operation.body_required || !form || !body.empty()) inputs.values["body"] = std::move(body);
 }
 
@@ -141,7 +174,9 @@ Json ValueMaker::make_fitting(const Shape& shape, std::string_view name, std::si
     // Alternatives that differ only in optional fields are told apart by having them.
     if (attempt > 0) fill_.optional = std::array{0.5, 0.0, 1.0}.at(static_cast<std::size_t>(attempt % 3));
     if (attempt > tries_to_fit / 2) fill_.wild = 0.5;
-    Json value = make_decided(decide(shape, depth), name, depth);
+    const Shape chosen = decide(shape, depth);
+    Json value = make_decided(chosen, name, depth);
+    if (attempt > tries_to_fit / 2 && asked.wild > 0 && value.is_object()) rule_out_rivals(value, chosen);
     const Fit fit = fit_of(shape.roots, value, Role::request);
     if (attempt == 0 || fit < best_fit) std::tie(best, best_fit) = std::pair(std::move(value), fit);
   }

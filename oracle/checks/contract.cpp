@@ -44,12 +44,14 @@ bool is_loosely_promised(const Observation& seen) {
 
 std::optional<Validation> validate_body(const Observation& seen) {
   const auto* contents = promised_contents(seen);
-  const Content* content =
-      contents != nullptr ? content_for(*contents, seen.response.headers.get("Content-Type")) : nullptr;
-  if (content == nullptr || !seen.body.value || Shape::of(content->schema).is_binary() ||
-      is_loosely_promised(seen))
+  const std::string type = seen.response.headers.get("Content-Type");
+  const Content* content = contents != nullptr ? content_for(*contents, type) : nullptr;
+  if (content == nullptr || Shape::of(content->schema).is_binary() || is_loosely_promised(seen))
     return std::nullopt;
-  return validate(*content->schema, *seen.body.value, Role::response);
+  if (seen.body.value) return validate(*content->schema, *seen.body.value, Role::response);
+  if (syntax_of(type) == Syntax::xml)
+    return validate_xml_answer(Shape::of(content->schema), seen.response.body);
+  return std::nullopt;
 }
 
 // The answers that HTTP itself prescribes for a request that cannot be served.

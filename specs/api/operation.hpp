@@ -74,6 +74,7 @@ struct Operation : Heading {
   bool body_required = false;
   std::vector<Dependency> dependencies;
   bool dependencies_complete = true;  // false when one could not be read
+  bool inputs_complete = true;        // false when a parameter or the body could not be found
   std::vector<ResponseSpec> responses;
   bool responses_complete = true;  // false when one could not be read
   // Any one set of schemes will do. An empty set means that credentials are optional.

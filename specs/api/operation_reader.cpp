@@ -31,7 +31,7 @@ class OperationReader {
   Result<Operation> read() {
     if (!node_.value->is_object())
       return Problem{node_.where(), "an operation must be an object", "give it `responses`"};
-    if (auto problem = read_inputs()) return *problem;
+    read_inputs();
     order_path_parameters();
     std::ranges::stable_sort(operation_.bodies, {}, [](const Content& body) {
       // In this order, but for XML, whose mapping documents rarely get right.
@@ -63,12 +63,21 @@ class OperationReader {
     return types;
   }
 
-  std::optional<Problem> read_inputs() {
+  // The operation is still worth testing without an input that cannot be found.
+  std::optional<Node> follow_input(const Node& declared) {
+    const auto input = context_.library.follow(declared);
+    if (input) return *input;
+    context_.library.report(input.problem());
+    operation_.inputs_complete = false;
+    return std::nullopt;
+  }
+
+  void read_inputs() {
     std::map<std::pair<std::string, std::string>, Node> declared;
     for (const Node& parent : {item_, node_}) {
       for (const Node& entry : parent["parameters"].elements()) {
-        const auto parameter = context_.library.follow(entry);
-        if (!parameter) return parameter.problem();
+        const auto parameter = follow_input(entry);
+        if (!parameter) continue;
         const std::string in = lower((*parameter)["in"].text());
         const std::string name = (*parameter)["name"].text();
         declared.insert_or_assign({in, in == "body" ? "" : in == "header" ? lower(name) : name}, *parameter);
@@ -86,13 +95,10 @@ class OperationReader {
     }
     if (!form.empty()) add_swagger_form(form);
 
-    const auto body = context_.library.follow(node_["requestBody"]);
-    if (!body) return body.problem();
-    if (*body) {
+    if (const auto body = follow_input(node_["requestBody"]); body && *body) {
       operation_.bodies = read_contents(context_, (*body)["content"]);
       operation_.body_required = (*body)["required"].is_true() && !operation_.bodies.empty();
     }
-    return std::nullopt;
   }
 
   void add_parameter(const Node& node, const std::string& in) {
@@ -153,9 +159,11 @@ class OperationReader {
         ordered.emplace_back(*found).name = name;
         continue;
       }
-      context_.library.report(node_,
-                              "path parameter {" + name + "} is not declared, and is taken to be a string",
-                              "add it to `parameters`");
+      if (operation_.inputs_complete) {
+        context_.library.report(node_,
+                                "path parameter {" + name + "} is not declared, and is taken to be a string",
+                                "add it to `parameters`");
+      }
       Schema& text = context_.graph.invent();
       text.types = type::string;
       ordered.push_back({name, Location::path, true, {.style = Style::simple, .explode = false}, &text});

@@ -19,6 +19,21 @@ std::string definition_name(const Node& node) {
   return named ? pointer_steps(node.pointer).back() : "";
 }
 
+// The one definition that a broken reference names, whatever its letter case and the path before it.
+std::optional<Node> namesake_in(const Node& definitions, std::string_view reference) {
+  const auto [file, fragment] = cut(reference, "#");
+  const std::vector<std::string> steps = pointer_steps(fragment);
+  if (steps.size() > 1 && !is_one_of(lower(steps[steps.size() - 2]), {"definitions", "schemas", "$defs"}))
+    return std::nullopt;
+  const std::string_view name =
+      steps.empty() ? cut(file.substr(file.rfind('/') + 1), ".").first : std::string_view(steps.back());
+  std::vector<std::string> names;
+  for (const auto& [defined, schema] : members_of(*definitions.value)) {
+    if (equal_ignoring_case(defined, name)) names.push_back(defined);
+  }
+  return names.size() == 1 ? std::optional(definitions[names.front()]) : std::nullopt;
+}
+
 }  // namespace
 
 const Schema* SchemaGraph::compile(const Node& node) {
@@ -66,6 +81,15 @@ const Schema* SchemaGraph::schedule_reference(const Node& node, std::string_view
   if (const Node bare = definitions()[reference]) return schedule(bare);
   const auto target = scopes_.resolve(node, reference);
   if (target) return schedule(*target);
+  // A missing file may hold anything. But bundlers move its schemas in, and forget a discriminator's mapping.
+  const bool lies_here = node.source == library_.root().source &&
+                         (reference.starts_with('#') || node.pointer.ends_with("/discriminator/mapping"));
+  if (const auto namesake = lies_here ? namesake_in(definitions(), reference) : std::nullopt) {
+    library_.report(node[keyword],
+                    "cannot resolve " + reference + ", so it is taken for #" + namesake->pointer,
+                    "correct the reference");
+    return schedule(*namesake);
+  }
   library_.report(node[keyword], "cannot resolve " + reference + ": " + target.problem().text());
   schema.unknown = true;
   return nullptr;

@@ -53,6 +53,9 @@ class RequestDecoder {
 
   DecodedRequest decode(std::string_view target) {
     const auto [path, query] = cut(target, "?");
+    if (!operation_.inputs_complete)
+      result_.doubts.emplace_back("/request",
+                                  "may lack or break an input whose definition could not be found");
     decode_path(path);
     decode_query(query);
     NamedValues cookies;

@@ -10,6 +10,7 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t deepest_deep_object = 32;
+constexpr std::size_t most_pieces_of_an_item = 8;
 
 // One way to read the wire: as a scalar, an array or an object, all still of texts.
 struct Texts {
@@ -25,11 +26,15 @@ std::string unescaped(const Field& field, std::string_view text) {
   return field.escaping == Escaping::query ? decode_query_text(text) : percent_decode(text);
 }
 
+bool is_bare_delimiter(char delimiter) {
+  return has(std::string_view(",.;"), delimiter);
+}
+
 // Splits before it unescapes, as the standard says. Many servers do the reverse, hence the doubt.
 // A space, tab or pipe is itself escaped, so there the reverse is the only way.
 Texts read_list(const Field& field, std::string_view text, char delimiter) {
   Texts texts{Json::array()};
-  const bool bare = has(std::string_view(",.;"), delimiter);
+  const bool bare = is_bare_delimiter(delimiter);
   for (const std::string& piece : split(bare ? std::string(text) : unescaped(field, text), {&delimiter, 1})) {
     const std::string item = bare ? unescaped(field, piece) : piece;
     if (item.empty() || has(item, delimiter) || item != trim(item))
@@ -152,6 +157,31 @@ Texts read_named_pairs(const Field& field, const Shape& shape, const NamedValues
   return texts;
 }
 
+// Where a delimiter cannot be escaped, "New York" in a list of cities reads as two wrong items. Whether every
+// wrong item is right together with its neighbours, as a server that knows its values may take it.
+bool could_be_rejoined(const Field& field, const Json& texts, const Shape& item) {
+  const char delimiter = field.form.delimiter;
+  const bool repeats_name = field.form.explode && field.form.style != Style::simple;
+  if (!texts.is_array() || repeats_name || (field.escaping != Escaping::none && is_bare_delimiter(delimiter)))
+    return false;
+  // Whether the first pieces can be read as items: at all, and with each as an item of its own.
+  std::vector<bool> readable(texts.size() + 1);
+  readable[0] = true;
+  bool readable_apart = true;
+  for (std::size_t start = 0; start < texts.size(); ++start) {
+    std::string text;
+    for (std::size_t end = start;
+         readable[start] && end < std::min(texts.size(), start + most_pieces_of_an_item); ++end) {
+      if (end > start) text += delimiter;
+      text += plain_text(texts[end]);
+      const bool fits = fit_of(item.roots, typed(text, item), Role::request) != Fit::no;
+      if (fits) readable[end + 1] = true;
+      if (end == start) readable_apart = readable_apart && fits;
+    }
+  }
+  return readable.back() && !readable_apart;
+}
+
 struct Interpretation {
   Decoded decoded;
   Fit fit = Fit::no;
@@ -185,6 +215,8 @@ Interpretation interpret(const Field& field, const Shape& shape, const ReadAs& r
       if (texts->value == "") texts->doubt = "is empty, which some servers take for absent";
       if (fit == Fit::no && could_be_forgiven(texts->value, alternative))
         texts->doubt = "is spelled in a way that some servers forgive";
+      if (fit == Fit::no && could_be_rejoined(field, texts->value, alternative.item(0)))
+        texts->doubt = "may have an item that holds its delimiter";
       if (!texts->doubt.empty()) fit = Fit::maybe;
       if (!best.decoded.value || fit < best.fit) best = {{std::move(value), texts->doubt}, fit, texts->used};
       if (fit == Fit::yes) return best;

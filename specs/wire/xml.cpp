@@ -4,6 +4,7 @@
 
 #include <pugixml.hpp>
 
+#include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
 #include "specs/schema/validate.hpp"
@@ -11,6 +12,8 @@
 
 namespace unrest {
 namespace {
+
+constexpr std::size_t most_xml_mismatches = 20;
 
 XmlForm xml_form(const Shape& shape, std::string_view usual_name) {
   XmlForm form;
@@ -97,6 +100,32 @@ Json read_xml(pugi::xml_node element, const Shape& shape, std::size_t depth) {
   return object;
 }
 
+void validate_xml_text(const std::string& text, const Shape& shape, const std::string& pointer,
+                       Validation& found) {
+  // Several words may be a list, or indented; what is not ASCII may be in another encoding or an entity.
+  const bool is_word = std::ranges::all_of(text, [](char c) { return c > ' ' && c < 0x7f && c != '&'; });
+  if (!is_word || could_be_forgiven(text, shape)) return;
+  for (const Schema* schema : shape.roots) {
+    for (Mismatch& mismatch : validate(*schema, typed(text, shape), Role::response).mismatches) {
+      if (!is_one_of(mismatch.keyword, {"type", "enum", "minimum", "maximum"})) continue;
+      mismatch.pointer = pointer;
+      found.mismatches.push_back(std::move(mismatch));
+      found.fit = Fit::no;
+    }
+  }
+}
+
+void validate_xml_texts(const Json& texts, const Shape& shape, const std::string& pointer,
+                        Validation& found) {
+  // XML may say which alternative it is in ways of its own.
+  if (found.mismatches.size() >= most_xml_mismatches || !Shape(shape).take_open_choice().empty()) return;
+  if (texts.is_string()) return validate_xml_text(string_of(texts), shape, pointer, found);
+  for (std::size_t i = 0; texts.is_array() && i < texts.size(); ++i)
+    validate_xml_texts(texts[i], shape.item(i), pointer_to(pointer, i), found);
+  for (const auto& [name, text] : members_of(texts))
+    validate_xml_texts(text, shape.property(name), pointer_to(pointer, name), found);
+}
+
 }  // namespace
 
 std::string encode_xml(const Shape& shape, const Json& value) {
@@ -123,6 +152,16 @@ Decoded decode_xml(const Shape& shape, std::string_view bytes) {
     body.doubt = "is spelled in a way that some servers forgive";
   }
   return body;
+}
+
+Validation validate_xml_answer(const Shape& shape, std::string_view bytes) {
+  pugi::xml_document document;
+  Validation found;
+  // Under another root, a familiar name may be an envelope's.
+  if (document.load_buffer(bytes.data(), bytes.size()) &&
+      equal_ignoring_case(document.document_element().name(), root_form(shape).name))
+    validate_xml_texts(read_xml(document.document_element(), shape, 0), shape, "", found);
+  return found;
 }
 
 std::string xml_error(std::string_view bytes) {

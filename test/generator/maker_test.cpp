@@ -129,4 +129,31 @@ TEST_CASE("No made value names a real host") {
   CHECK(values_of(GivenSchema("{enum: [shop.com]}")).front() == "shop.com");
 }
 
+// The bodies of the valid ones among some wild requests; null where there is none.
+std::vector<Json> valid_wild_bodies(GivenOperation operation) {
+  Random random(1);
+  std::vector<Json> bodies;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const Inputs inputs = ValueMaker(random, today, {0.5, 0, 0.5}).make_inputs(*operation);
+    if (operation.judge(operation.encode(inputs.values)).validity == Validity::valid)
+      bodies.push_back(member(inputs.values, "body"));
+  }
+  return bodies;
+}
+
+TEST_CASE("Alternatives that require nothing are told apart") {
+  CHECK_FALSE(valid_wild_bodies(with_body("application/json",
+                                          "{oneOf: [{type: object, properties: {a: {type: string}}}, {type: "
+                                          "object, properties: {b: {type: boolean}}}]}"))
+                  .empty());
+}
+
+TEST_CASE("An optional body is at times left out if it cannot be surely valid") {
+  const auto posting_as = [](const std::string& type) {
+    return GivenOperation("post", "/p", "{requestBody: {content: {" + type + ": {schema: {type: object}}}}}");
+  };
+  CHECK(has(valid_wild_bodies(posting_as("message/rfc822")), Json()));
+  CHECK_FALSE(has(valid_wild_bodies(posting_as("application/json")), Json()));
+}
+
 }  // namespace unrest::maker_test

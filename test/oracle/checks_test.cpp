@@ -24,6 +24,18 @@ constexpr std::string_view lamp_paths = R"(
                 type: object
                 required: [watts]
                 properties: {watts: {type: integer}, pin: {type: string, writeOnly: true}}
+        207:
+          description: Marked up
+          content:
+            application/xml:
+              schema:
+                xml: {name: lamp}
+                required: [watts, lit]
+                properties:
+                  watts: {type: integer, maximum: 100}
+                  lit: {type: boolean, xml: {attribute: true}}
+                  made: {type: string, format: date-time}
+                  tint: {type: array, items: {enum: [red, blue]}}
         202: {description: Later}
         204:
           description: Counted
@@ -146,6 +158,16 @@ TEST_CASE_METHOD(Lamps, "A body must fit its schema but may hold more") {
   CHECK(judge(answer(200, {{"watts", "40"}})) == "response_schema");
   CHECK(judge(answer(200, Json::object())) == "response_schema");
   CHECK(judge(answer(200, {{"watts", 40.0}, {"shade", "red"}})).empty());
+}
+
+TEST_CASE_METHOD(Lamps, "An XML body is held to its values and not to its structure") {
+  for (const char* wrong : {"<lamp><watts>many</watts></lamp>", "<lamp><watts>101</watts></lamp>",
+                            "<lamp lit='dim'/>", "<lamp><tint>red</tint><tint>green</tint></lamp>"})
+    CHECK(judge(typed(207, "application/xml", wrong)) == "response_schema");
+  for (const char* right : {"<lamp lit='1'><watts>\n 040 </watts><made>today</made></lamp>",
+                            "<lamp><watts/></lamp>", "<lamp><tint><tint>red</tint></tint></lamp>",
+                            "<lamp><tint>red blue</tint></lamp>", "<reply><watts>many</watts></reply>"})
+    CHECK(judge(typed(207, "application/xml", right)).empty());
 }
 
 TEST_CASE_METHOD(Lamps, "A write-only field may be shown only blanked") {

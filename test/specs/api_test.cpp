@@ -105,18 +105,31 @@ TEST_CASE("A reference starts from the file that holds it") {
 }
 
 TEST_CASE("An unreadable operation is left out and named with its place") {
-  Api api = document(R"(openapi: 3.0.3
-paths:
-  /a: {get: {}}
-  /b: {$ref: b.yaml}
-  /c: {get: {requestBody: {$ref: '#/paths/~1c/get/requestBody'}}})",
-                     {{"b.yaml", "get:\n  parameters:\n    - $ref: missing.yaml\n"}});
+  Api api = document("openapi: 3.0.3\npaths:\n  /a: {get: {}}\n  /b: {get: {$ref: missing.yaml}}");
   CHECK(static_cast<bool>(api.operation(0)));
   CHECK_FALSE(static_cast<bool>(api.operation(1)));
-  CHECK_FALSE(static_cast<bool>(api.operation(2)));
+  REQUIRE(api.problems().size() == 1);
+  CHECK(
+      api.problems()[0].text().starts_with("api.yaml:4:14: GET /b is left out: cannot resolve missing.yaml"));
+}
+
+TEST_CASE("An operation is tested without an input that cannot be found and is never certainly valid") {
+  Api api = document(
+      R"(openapi: 3.0.3
+paths:
+  /b/{id}: {$ref: b.yaml}
+  /c: {get: {requestBody: {$ref: '#/paths/~1c/get/requestBody'}}})",
+      {{"b.yaml",
+        "get:\n  parameters:\n    - $ref: missing.yaml\n    - {name: n, in: query, type: integer}"}});
+  const auto validity = [&](std::size_t index, const std::string& target) {
+    return judge_request(*api.operation(index), {"GET", base_url + target}, base_url).validity;
+  };
+  CHECK(validity(0, "/b/7?n=1") == Validity::uncertain);
+  CHECK(validity(0, "/b/7?n=x") == Validity::invalid);
+  CHECK(validity(1, "/c") == Validity::uncertain);
   REQUIRE(api.problems().size() == 2);
-  CHECK(api.problems()[0].text().starts_with("b.yaml:3:7: GET /b is left out: cannot resolve missing.yaml"));
-  CHECK(api.problems()[1].text().starts_with("api.yaml:5:14: GET /c is left out: this reference leads back"));
+  CHECK(api.problems()[0].text().starts_with("b.yaml:3:7: cannot resolve missing.yaml"));
+  CHECK(api.problems()[1].text().starts_with("api.yaml:4:14: this reference leads back"));
 }
 
 TEST_CASE("Server variables take their defaults and an operation may have a server of its own") {

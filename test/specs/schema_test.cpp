@@ -135,4 +135,19 @@ TEST_CASE("A schema that cannot be read is named and convicts nobody") {
   CHECK(contains(order.problems()[0].text(), "did you mean Item?"));
 }
 
+TEST_CASE("A broken reference is taken for the one definition that it names") {
+  const std::string named = "{Item: {type: string}, Box: {}, BOX: {}}";
+  for (const std::string reference : {"#/components/schemas/item", "#/definitions/Item", "#/Item"}) {
+    const GivenSchema item("{$ref: '" + reference + "'}", named);
+    CHECK(fit(item, "1") == Fit::no);
+    CHECK(item.problems().size() == 1);
+  }
+  for (const std::string reference :
+       {"#/definitions/box", "#/definitions/Bag/properties/item", "lost.yaml#/Item"})
+    CHECK(fit(GivenSchema("{$ref: '" + reference + "'}", named), "1") == Fit::maybe);
+  const GivenSchema bundled("{discriminator: {propertyName: kind, mapping: {a: models/Cat.yaml}}}",
+                            "{Cat: {}}");
+  CHECK(fit(bundled, "{kind: a}") == Fit::yes);
+}
+
 }  // namespace unrest::schema_test

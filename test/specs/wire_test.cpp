@@ -177,4 +177,25 @@ TEST_CASE("A range of media types is sent as one of its members") {
             .headers.get("Content-Type") == "image/gif");
 }
 
+TEST_CASE("A list is doubted where its items are right only if they hold its delimiter") {
+  const std::pair<std::string, std::string> forms[] = {{"in: query, style: spaceDelimited", " "},
+                                                       {"in: query, style: pipeDelimited", "|"},
+                                                       {"in: header", ","}};
+  for (const auto& [form, delimiter] : forms) {
+    INFO(form);
+    const std::string item = "New" + delimiter + "York";
+    auto operation = with_parameters("{name: to, " + form + ", schema: {type: array, items: {enum: [Oslo, '" +
+                                     item + "']}}}");
+    const auto validity = [&, in = contains(form, "query") ? "query" : "header"](const std::string& items) {
+      return operation.judge_values(fmt::format("{{{}: {{to: [{}]}}}}", in, items)).validity;
+    };
+    CHECK(validity("Oslo, '" + item + "'") == Validity::uncertain);
+    CHECK(validity("Oslo, Oslo") == Validity::valid);
+    CHECK(validity("Oslo, York") == Validity::invalid);
+  }
+  auto parts = with_body("multipart/form-data", "{properties: {to: {type: array, items: {enum: ['a,b']}}}}",
+                         "{to: {explode: false}}");
+  CHECK(parts.judge_values("{body: {to: ['a,b']}}").validity == Validity::uncertain);
+}
+
 }  // namespace unrest::wire_test
