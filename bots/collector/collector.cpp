@@ -17,7 +17,7 @@ constexpr Duration pause_between_passes = 300ms;
 constexpr int most_pages_searched = 200;
 constexpr std::size_t most_leftovers_listed = 10'000;
 
-std::string_view address_in(const Request& request) {
+std::string_view path_in(const Request& request) {
   return cut(request.url, "?").first;
 }
 
@@ -45,24 +45,34 @@ LedgerEntry with_texts(LedgerEntry entry,
 void Collector::resume(const std::string& base_url) {
   for (const LedgerEntry& entry : store_.ledger(api_)) {
     if (!same_origin(entry.base_url, base_url)) continue;
-    entries_.emplace(entry.id, with_texts(entry, [&](std::string_view text, bool in_url) {
-                       return supplied_.reveal(text, in_url);
-                     }));
+    hold(with_texts(entry,
+                    [&](std::string_view text, bool in_url) { return supplied_.reveal(text, in_url); }));
     unproved_.insert(entry.id);
   }
+}
+
+bool Collector::is_marker_taken(const std::string& marker) const {
+  return std::ranges::any_of(store_.ledger(api_),
+                             [&](const LedgerEntry& entry) { return entry.marker == marker; });
+}
+
+void Collector::hold(LedgerEntry entry) {
+  LedgerEntry& held = entries_[entry.id];
+  live_ = live_ + (entry.located ? 1 : 0) - (held.located ? 1 : 0);
+  held = std::move(entry);
 }
 
 void Collector::record(const LedgerEntry& entry) {
   store_.save_entry(api_,
                     with_texts(entry, [&](std::string_view text, bool) { return supplied_.mask(text); }));
-  entries_.insert_or_assign(entry.id, entry);
+  hold(entry);
 }
 
 void Collector::forget(const std::string& id) {
   store_.erase_entry(api_, id);
   failures_.erase(id);
   unproved_.erase(id);
-  entries_.erase(id);
+  if (const auto held = entries_.extract(id); held && held.mapped().located) --live_;
 }
 
 void Collector::give_up(Leftover leftover) {
@@ -86,7 +96,7 @@ void Collector::consume(const Exchange& exchange) {
 void Collector::settle(const LedgerEntry& entry) {
   failures_in_a_row_.erase(entry.operation);
   // What could not be deleted by itself, or was never seen, went with its parent.
-  const std::string under = std::string(address_in(entry.removal)) + "/";
+  const std::string under = std::string(path_in(entry.removal)) + "/";
   for (const std::string& id : latest_first([&](const LedgerEntry& other) {
          const bool listed_under =
              !other.located && !other.list_urls.empty() && other.list_urls.front().starts_with(under);
@@ -154,7 +164,7 @@ Task<> Collector::remove(std::string id) {
     const bool has_moved = has(std::array{301, 307, 308}, response.status);
     const bool follows =
         has_moved && same_origin(moved.url, entry.removal.url) && contains(moved.url, entry.marker) &&
-        std::ranges::count(address_in(moved), '/') >= std::ranges::count(address_in(entry.removal), '/');
+        std::ranges::count(path_in(moved), '/') >= std::ranges::count(path_in(entry.removal), '/');
     if (follows) response = co_await courier_.run_errand(moved, entry.user, "cleanup");
     deleted_ += response.succeeded() ? 1 : 0;
     // If it has moved out of reach, the search will find it.
@@ -200,22 +210,17 @@ Task<> Collector::remove_located(std::size_t workers) {
   }
 }
 
-void Collector::adopt(const LedgerEntry& search, Request removal) {
-  const std::string address(address_in(removal));
-  const auto is_same = [&](const auto& other) { return address_in(other.second.removal) == address; };
+void Collector::adopt(const LedgerEntry& found) {
+  const std::string address = address_of(found);
+  const auto is_same = [&](const auto& other) { return address_of(other.second) == address; };
   // Ids from another collection's listing mean nothing here, unless a read can prove them.
-  const bool provable = !search.read_url.empty() || contains(address, search.marker) ||
-                        address.starts_with(cut(search.list_urls.front(), "?").first);
+  const bool provable = !found.read_url.empty() || contains(address, found.marker) ||
+                        address.starts_with(cut(found.list_urls.front(), "?").first);
   if (!provable || spared_.contains(address) || std::ranges::any_of(entries_, is_same)) return;
   if (const int found_before = adoptions_[address]++; found_before > 0) {
-    if (found_before == 1) give_up({search.operation, address, "it is still listed after its deletion"});
+    if (found_before == 1) give_up({found.operation, address, "it is still listed after its deletion"});
     return;
   }
-  LedgerEntry found = search;
-  found.id += " " + address;
-  found.located = true;
-  found.removal = std::move(removal);
-  if (!search.read_url.empty()) found.read_url = address;
   unproved_.insert(found.id);
   record(found);
 }
@@ -229,7 +234,7 @@ Task<int> Collector::search(LedgerEntry entry) {
       const Response listing = co_await courier_.run_errand(request, entry.user, "cleanup");
       if (status == 0 || listing.succeeded()) status = listing.status;
       if (!listing.succeeded()) break;
-      for (Request& removal : marked_in_listing(entry, listing)) adopt(entry, std::move(removal));
+      for (const LedgerEntry& found : marked_in_listing(entry, listing)) adopt(found);
       const std::string next = next_page(url, listing);
       url = next == url ? "" : next;
     }
@@ -271,11 +276,6 @@ Task<> Collector::collect_all(std::size_t workers) {
   }
 }
 
-std::size_t Collector::live() const {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(entries_, [](const auto& entry) { return entry.second.located; }));
-}
-
 std::size_t Collector::abandoned(const std::string& operation) const {
   const auto found = abandoned_.find(operation);
   return found == abandoned_.end() ? 0 : found->second;
@@ -291,7 +291,7 @@ std::vector<Leftover> Collector::left_behind() const {
   for (const auto& [id, entry] : entries_) {
     const auto failure = failures_.find(id);
     if (entry.located) {
-      all.push_back({entry.operation, std::string(address_in(entry.removal)),
+      all.push_back({entry.operation, address_of(entry),
                      failure != failures_.end() ? failure->second : "the API could not be reached", true,
                      true});
     } else if (!entry.answered) {

@@ -28,6 +28,8 @@ class Collector final : public ExchangeConsumer {
 
   // Takes on what the store's ledger holds from earlier runs against that server.
   void resume(const std::string& base_url);
+  // Whether the store's ledger has an entry with that marker.
+  bool is_marker_taken(const std::string& marker) const;
   // Once this returns, the entry outlives a kill.
   void record(const LedgerEntry& entry);
   void forget(const std::string& id);
@@ -45,7 +47,7 @@ class Collector final : public ExchangeConsumer {
   Task<> collect_all(std::size_t workers);
 
   // The resources that are to be deleted, and those of one operation that never can be.
-  std::size_t live() const;
+  std::size_t live() const { return live_; }
   std::size_t abandoned(const std::string& operation) const;
   // Whether deleting what the operation creates keeps failing, so that it should create no more.
   bool is_failing(const std::string& operation) const;
@@ -54,13 +56,14 @@ class Collector final : public ExchangeConsumer {
 
  private:
   std::vector<std::string> latest_first(const std::function<bool(const LedgerEntry&)>& chosen) const;
+  void hold(LedgerEntry entry);
   bool descends_from(const LedgerEntry& entry, const std::string& ancestor) const;
   Task<> remove_each(std::vector<std::string>* queue);
   Task<> remove(std::string id);
   Task<bool> still_matches(LedgerEntry entry);
   void settle(const LedgerEntry& entry);
   Task<> remove_located(std::size_t workers);
-  void adopt(const LedgerEntry& search, Request removal);
+  void adopt(const LedgerEntry& found);
   Task<int> search(LedgerEntry entry);
   Task<> finish_search(LedgerEntry entry, std::size_t workers);
 
@@ -77,6 +80,7 @@ class Collector final : public ExchangeConsumer {
   std::map<std::string, int> adoptions_;  // by URL
   std::vector<Leftover> leftovers_;
   std::map<std::string, std::size_t> abandoned_;
+  std::size_t live_ = 0;  // the located among the entries
   std::size_t deleted_ = 0;
 };
 

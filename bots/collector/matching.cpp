@@ -1,10 +1,13 @@
 #include "bots/collector/matching.hpp"
 
+#include <fmt/format.h>
+
 #include "core/http/url.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "generator/values/marker.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {
@@ -14,6 +17,23 @@ namespace {
 std::string noun_in(const std::string& url) {
   const std::vector<std::string> words = words_of(cut(url, "?").first);
   return words.empty() ? "" : singular(words.back());
+}
+
+// None unless all are there, and none could climb out of a path.
+std::vector<std::string> keys_in_item(const Json& item, const std::vector<std::string>& pointers) {
+  std::vector<std::string> keys;
+  for (const std::string& pointer : pointers) {
+    const Json* key = find_at(item, pointer);
+    if (key == nullptr || !(key->is_number() || key->is_string())) return {};
+    if (keys.emplace_back(plain_text(*key)).find_first_not_of('.') == std::string::npos) return {};
+  }
+  return keys;
+}
+
+std::string with_keys(std::string pattern, const std::vector<std::string>& keys) {
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    pattern = replace_all(pattern, "${" + std::to_string(i) + "}", percent_encode(keys[i]));
+  return pattern;
 }
 
 }  // namespace
@@ -36,30 +56,37 @@ bool matches_entry(const LedgerEntry& entry, const Response& read) {
   return !needs_marker || contains(lower(read.body), entry.marker) || contains(entry.read_url, entry.marker);
 }
 
-std::vector<Request> marked_in_listing(const LedgerEntry& entry, const Response& listing) {
-  const Json body = parse_json(listing.body).value.value_or(nullptr);
-  const Json* items = listed_resources(body, noun_in(entry.list_urls.front()));
-  std::vector<Request> removals;
-  for (const Json& item : elements_of(items != nullptr ? *items : body)) {
-    // Only where we put it: someone else's resource may merely mention ours.
-    bool marked = std::ranges::any_of(entry.marked_fields, [&](const std::string& name) {
-      return contains(lower(text_member(item, name)), entry.marker);
-    });
-    Request removal = entry.removal_pattern;
-    std::size_t filled = 0;
-    for (const std::string& pointer : entry.key_pointers) {
-      const Json* key = find_at(item, pointer);
-      if (key == nullptr || !(key->is_number() || (key->is_string() && string_of(*key).find_first_not_of(
-                                                                           '.') != std::string::npos)))
-        break;
-      removal.url =
-          replace_all(removal.url, "${" + std::to_string(filled++) + "}", percent_encode(plain_text(*key)));
-      marked = marked || (&pointer == &entry.key_pointers.back() && contains(plain_text(*key), entry.marker));
+std::string address_of(const LedgerEntry& entry) {
+  const auto [path, query] = cut(entry.removal.url, "?");
+  for (const auto& [name, pattern] : split_query(cut(entry.removal_pattern.url, "?").second)) {
+    for (const auto& [given, value] : pattern == "${0}" ? split_query(query) : NamedValues()) {
+      if (given == name) return fmt::format("{}?{}={}", path, name, value);
     }
-    if (marked && !looks_retired(item) && filled > 0 && filled == entry.key_pointers.size())
-      removals.push_back(std::move(removal));
   }
-  return removals;
+  return std::string(path);
+}
+
+std::vector<LedgerEntry> marked_in_listing(const LedgerEntry& search, const Response& listing) {
+  const Json body = parse_json(listing.body).value.value_or(nullptr);
+  const Json* items = listed_resources(body, noun_in(search.list_urls.front()));
+  std::vector<LedgerEntry> entries;
+  for (const Json& item : elements_of(items != nullptr ? *items : body)) {
+    const std::vector<std::string> keys = keys_in_item(item, search.key_pointers);
+    // Only where we put it: someone else's resource may merely mention ours.
+    const bool marked = std::ranges::any_of(search.marked_fields, [&](const std::string& name) {
+      return carries_marker(member(item, name), search.marker);
+    });
+    if (keys.empty() || !(marked || contains(keys.back(), search.marker)) || looks_retired(item)) continue;
+    LedgerEntry& found = entries.emplace_back(search);
+    found.located = true;
+    found.removal = search.removal_pattern;
+    found.removal.url = with_keys(found.removal.url, keys);
+    found.id += " " + address_of(found);
+    // An earlier release kept only the reader's template.
+    const bool bare_template = !search.read_url.empty() && !contains(search.read_url, "${0}");
+    found.read_url = bare_template ? address_of(found) : with_keys(search.read_url, keys);
+  }
+  return entries;
 }
 
 std::string next_page(const std::string& url, const Response& listing) {

@@ -11,8 +11,11 @@ namespace unrest {
 // Whether the resource that `read_url` answers with is still the one that the entry is about.
 bool matches_entry(const LedgerEntry& entry, const Response& read);
 
-// The removals of the items in a listing that carry the entry's marker.
-std::vector<Request> marked_in_listing(const LedgerEntry& entry, const Response& listing);
+// The URL of its removal, without whatever in the query is not the resource's id.
+std::string address_of(const LedgerEntry& entry);
+
+// A located entry for each item in a listing that carries the search's marker.
+std::vector<LedgerEntry> marked_in_listing(const LedgerEntry& search, const Response& listing);
 
 // Where a listing goes on, if it says so.
 std::string next_page(const std::string& url, const Response& listing);

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "bots/collector/matching.hpp"
 #include "bots/tester/ledger_entries.hpp"
+#include "bots/tester/neighbours.hpp"
 #include "core/text/text.hpp"
-#include "generator/state/candidates.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/resources/representation.hpp"
 
@@ -16,12 +17,13 @@ constexpr std::size_t most_kept_of_a_kind = 6;
 
 constexpr std::size_t most_unaccounted = 3;
 
-std::vector<std::string> marked_members(const Json& resource, std::string_view marker) {
-  std::vector<std::string> names;
-  for (const auto& [name, value] : members_of(resource)) {
-    if (value.is_string() && contains(lower(string_of(value)), marker)) names.push_back(name);
-  }
-  return names;
+// What a creation will make where the client chooses the id.
+ThingPtr thing_at_own_path(const Case& creation, const Kind& kind) {
+  return std::make_shared<Thing>(Thing{.kind = &kind,
+                                       .keys = path_keys(creation, kind.keys.size()),
+                                       .provenance = std::vector<Provenance>(kind.keys.size()),
+                                       .origin = Origin::created,
+                                       .parent = creation.target});
 }
 
 // The nearest resource above that the ledger holds.
@@ -31,6 +33,21 @@ std::string entry_above(const Thing* thing) {
 }
 
 }  // namespace
+
+// Runs that shared a marker would each take the other's resources for its own. So the seed alone decides it
+// only in a run that can be repeated, and only if no other run is known to have it.
+Bookkeeper::Bookkeeper(Session& session, Collector& collector)
+    : session_(session), collector_(collector), locator_(session) {
+  const bool repeatable = session.settings.workers == 1 && session.settings.budget.requests;
+  if (!repeatable || collector.is_marker_taken(session.marker.run()))
+    session.marker.vary(session.courier.producer());
+}
+
+void Bookkeeper::give_way_to_twin(const Case& sent, const Response& response) {
+  const std::string& run = session_.marker.run();
+  if (!has_written_ && contains(lower(response.body), run) && !contains(json_text(sent.inputs.values), run))
+    session_.marker.vary(session_.courier.producer());
+}
 
 bool Bookkeeper::may_create(const Operation& operation) const {
   const std::size_t cap = session_.settings.max_live_resources;
@@ -48,8 +65,11 @@ Task<Outcome> Bookkeeper::send(Case sent, Handling handling, bool reserve) {
   const ResourceModel& model = session_.world.model;
   const bool doomed =
       session_.settings.mode == Mode::positive && session_.judge(sent).validity == Validity::invalid;
-  if (doomed || (sent.creates && !may_create(*sent.operation)))
+  bool allowed = !doomed;
+  if (allowed && sent.creates) allowed = co_await spares_neighbours(&session_, sent);
+  if (!allowed || (sent.creates && !may_create(*sent.operation)))
     co_return Outcome{.response = {.trouble = Trouble::cancelled}};
+  has_written_ = has_written_ || !sent.is_read();
   // Any POST may turn out to have created something.
   const bool creates = sent.creates || (sent.operation->method == "POST" && sent.method.empty());
   const bool changes = !sent.is_read() && sent.is_about_target(model);
@@ -58,6 +78,7 @@ Task<Outcome> Bookkeeper::send(Case sent, Handling handling, bool reserve) {
                           : changes                    ? change(sent, handling)
                                                        : session_.perform(sent, handling);
   Outcome outcome = co_await sending;
+  give_way_to_twin(sent, outcome.response);
   co_return outcome;
 }
 
@@ -124,13 +145,10 @@ LedgerEntry Bookkeeper::open_entry(const Case& sent) {
   const Kind* kind = sent.creates ? part.deletable() : nullptr;
   if (kind == nullptr) return entry;
   if (part.yields.front().evidence == Evidence::own_path) {
-    const Response none;
-    const Json nothing;
-    const auto candidates =
-        candidates_for({sent, nullptr, none, nothing, entry.marker}, part.yields.front(), {});
-    if (!sent.guessed || contains(json_text(candidates.front().thing->keys), entry.marker) ||
+    const ThingPtr thing = thing_at_own_path(sent, *part.subject);
+    if (!sent.guessed || contains(json_text(thing->keys), entry.marker) ||
         session_.world.policy.level_for(*sent.operation) < Writes::all) {
-      add_location(entry, session_, candidates.front().thing);
+      add_location(entry, session_, thing);
     }
   } else {
     add_search(entry, session_, sent, *kind, locator_.key_pointers(*sent.operation, *kind));
@@ -216,7 +234,10 @@ void Bookkeeper::doubt_deletions(const Operation& creator) {
 std::string Bookkeeper::url_of(const ThingPtr& thing) {
   const Operation* operation = thing->kind->reader != nullptr ? thing->kind->reader : thing->kind->deleter;
   const auto about = operation != nullptr ? session_.case_about(*operation, thing) : std::nullopt;
-  return about ? std::string(cut(session_.encode(*about).url, "?").first) : "";
+  if (!about) return "";
+  const std::string url = session_.encode(*about).url;
+  return session_.world.model.part_of(*operation).is_addressed_by_query() ? url
+                                                                          : std::string(cut(url, "?").first);
 }
 
 void Bookkeeper::name_leftover(const LedgerEntry& entry, const Case& sent, const Outcome& outcome,
@@ -228,7 +249,8 @@ void Bookkeeper::name_leftover(const LedgerEntry& entry, const Case& sent, const
     if (!echoed || (known != nullptr && known->is_own())) return;
     overwriting_.insert(sent.operation->index);
     // It now carries our marker, so no search may be left to find it, in this run or after a kill.
-    collector_.spare(url_of(found.strangers));
+    if (LedgerEntry theirs = entry; add_location(theirs, session_, found.strangers))
+      collector_.spare(address_of(theirs));
     for (const auto& [listing, id] : searches_) {
       if (listing.starts_with(entry.operation + " ")) collector_.forget(id);
     }

@@ -10,8 +10,7 @@ namespace unrest {
 // a change is followed, and what is no longer needed goes to the collector.
 class Bookkeeper {
  public:
-  Bookkeeper(Session& session, Collector& collector)
-      : session_(session), collector_(collector), locator_(session) {}
+  Bookkeeper(Session& session, Collector& collector);
 
   // As Session::perform. With `reserve`, what it creates is the caller's alone.
   Task<Outcome> send(Case sent, Handling handling = {}, bool reserve = false);
@@ -26,6 +25,7 @@ class Bookkeeper {
   Task<Outcome> remove(Case sent, Handling handling);
   Task<> retire_surplus(const Kind* kind);
 
+  void give_way_to_twin(const Case& sent, const Response& response);
   LedgerEntry open_entry(const Case& sent);
   void close_entry(LedgerEntry entry, const Case& sent, const Outcome& outcome, const Whereabouts& found);
   void keep_standing_search(const LedgerEntry& entry, bool unclear);
@@ -42,6 +42,7 @@ class Bookkeeper {
   std::set<std::size_t> overwriting_;               // creators that have answered with a stranger's resource
   std::size_t unsettled_ = 0;                       // creations in flight
   std::uint64_t serial_ = 0;
+  bool has_written_ = false;
 };
 
 }  // namespace unrest

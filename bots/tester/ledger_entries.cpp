@@ -16,7 +16,11 @@ constexpr std::size_t most_listings_searched = 3;
 Request request_with_keys(Session& session, const Operation& operation, const std::vector<Json>& keys) {
   Case plain = session.memory_of(operation).fresh_case(session.world, fill::least);
   apply_value_rules(session.settings.values, operation, plain.inputs, "", session.random);
-  for (std::size_t i = 0; i < keys.size(); ++i) plain.inputs.set(operation.parameters[i], keys[i]);
+  const Part& part = session.world.model.part_of(operation);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::string place = part.addressed != nullptr ? part.address : operation.parameters[i].pointer();
+    apply_edit(plain.inputs.values, {place, keys[i]}, nullptr);
+  }
   return session.encode(plain);
 }
 
@@ -40,11 +44,22 @@ std::vector<std::string> documented_key_pointers(Session& session, const Case& c
   return best.likelihood >= sure_key_likelihood || marked ? best.pointers : std::vector<std::string>{};
 }
 
+// A plain request with ${0}, ${1}… in place of the kind's own keys.
+Request pattern_of(Session& session, const Operation& operation, const Case& creation, const Kind& kind) {
+  std::vector<Json> keys = path_keys(creation, kind.first_own_key());
+  std::vector<std::string> references;
+  while (keys.size() < kind.keys.size())
+    keys.emplace_back(references.emplace_back("${" + std::to_string(references.size()) + "}"));
+  Request pattern = request_with_keys(session, operation, keys);
+  for (const std::string& reference : references)
+    pattern.url = replace_all(pattern.url, percent_encode(reference), reference);
+  return pattern;
+}
+
 }  // namespace
 
-void add_search(LedgerEntry& entry, Session& session, const Case& creation, const Kind& kind,
-                std::vector<std::string> key_pointers) {
-  const ResourceModel& model = session.world.model;
+std::vector<const Operation*> listers_beside(const Case& creation, const Kind& kind,
+                                             const ResourceModel& model) {
   std::vector<const Operation*> listers = kind.listers;
   std::erase_if(listers, [&](const Operation* lister) {
     return !lies_under(model.part_of(*creation.operation).subject, model.part_of(*lister).subject) ||
@@ -58,24 +73,24 @@ void add_search(LedgerEntry& entry, Session& session, const Case& creation, cons
   listers.resize(std::min(
       listers.size(),
       !listers.empty() && listers.front()->path == creation.operation->path ? 1 : most_listings_searched));
+  return listers;
+}
+
+Request listing_beside(Session& session, const Case& creation, const Operation& lister) {
+  return request_with_keys(session, lister, path_keys(creation, path_parameter_names(lister.path).size()));
+}
+
+void add_search(LedgerEntry& entry, Session& session, const Case& creation, const Kind& kind,
+                std::vector<std::string> key_pointers) {
+  const std::vector<const Operation*> listers = listers_beside(creation, kind, session.world.model);
   entry.list_urls.clear();
-  for (const Operation* lister : listers) {
-    entry.list_urls.push_back(
-        request_with_keys(session, *lister, path_keys(creation, path_parameter_names(lister->path).size()))
-            .url);
-  }
+  for (const Operation* lister : listers)
+    entry.list_urls.push_back(listing_beside(session, creation, *lister).url);
   entry.key_pointers = !key_pointers.empty() || listers.empty()
                            ? std::move(key_pointers)
                            : documented_key_pointers(session, creation, kind, *listers.front());
-
-  std::vector<Json> keys = path_keys(creation, kind.first_own_key());
-  std::vector<std::string> references;
-  while (keys.size() < kind.keys.size())
-    keys.emplace_back(references.emplace_back("${" + std::to_string(references.size()) + "}"));
-  entry.removal_pattern = request_with_keys(session, *kind.deleter, keys);
-  entry.read_url = kind.reader != nullptr ? kind.reader->path : "";
-  for (const std::string& reference : references)
-    entry.removal_pattern.url = replace_all(entry.removal_pattern.url, percent_encode(reference), reference);
+  entry.removal_pattern = pattern_of(session, *kind.deleter, creation, kind);
+  entry.read_url = kind.reader != nullptr ? pattern_of(session, *kind.reader, creation, kind).url : "";
 }
 
 bool add_location(LedgerEntry& entry, Session& session, const ThingPtr& thing) {

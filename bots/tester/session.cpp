@@ -172,7 +172,9 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (outcome.response.succeeded() && sent.deletes_target(world.model)) {
     sent.target->primary().gone = true;
     // With an undeclared method, or an input such as dry_run, a 2xx may have deleted nothing.
-    if (sent.method.empty() && !has(exchange.request.url, '?') && !exchange.request.body)
+    const std::size_t ids_in_query = world.model.part_of(*sent.operation).is_addressed_by_query() ? 1 : 0;
+    if (sent.method.empty() && member(sent.inputs.values, "query").size() == ids_in_query &&
+        !exchange.request.body)
       exchange.deleted_entry = sent.target->primary().entry;
   }
   // It is no longer where we knew it; the collector's search will find it by its marker.
@@ -201,6 +203,9 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
     if (retries_[failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);
     return true;
   });
+  if (const Operation* source = sent.linked_from(world.model))
+    findings.notes.push_back(
+        {"link", sent.operation->name, "was sent by following a link from " + source->name});
   return findings;
 }
 

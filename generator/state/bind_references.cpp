@@ -39,9 +39,7 @@ class ReferenceBinder {
   bool is_given(const Slot& slot) const {
     return slot.pointer == case_.varied || has(context_.supplied.drawn, slot.pointer);
   }
-  bool is_marked(const Json& value) const {
-    return value.is_string() && contains(string_of(value), case_.marker);
-  }
+  bool is_marked(const Json& value) const { return carries_marker(value, case_.marker); }
   void set(const Slot& slot, Json value) { set_at(case_.inputs.values, slot.pointer, std::move(value)); }
 
   static bool is_key_of(const Slot& slot, const Kind& kind) {

@@ -24,6 +24,8 @@ struct Case : Draft {
 
   // Whether it is about the target itself, and not about something under it.
   bool is_about_target(const ResourceModel& model) const;
+  // The creation whose answer gave it its target's keys, if a link in the document leads from that to it.
+  const Operation* linked_from(const ResourceModel& model) const;
   bool deletes_target(const ResourceModel& model) const {
     return sent_method() == "DELETE" && is_about_target(model);
   }

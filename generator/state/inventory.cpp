@@ -29,6 +29,11 @@ std::uint64_t bare_address_of(const Kind& kind, const std::vector<Json>& keys) {
   return stable_hash(plain_text(keys.back()), stable_hash(kind.noun));
 }
 
+std::uint64_t collection_of(const Case& creation, const ResourceModel& model) {
+  const Kind& kind = *model.part_of(*creation.operation).yields.front().kind;
+  return address_of(kind, path_keys(creation, kind.first_own_key()));
+}
+
 }  // namespace
 
 std::vector<Json> path_keys(const Draft& draft, std::size_t count) {
@@ -85,6 +90,15 @@ void Inventory::add_created(ThingPtr thing, std::uint64_t now) {
   if (const ThingPtr listed = find(*thing->kind, thing->keys)) listed->gone = true;
   sight(address_of(*thing->kind, thing->keys), {now, true});
   shelves_[thing->kind->index].things.push_back(std::move(thing));
+}
+
+const HeldValues* Inventory::held_beside(const Case& creation) const {
+  const auto found = held_.find(collection_of(creation, model_));
+  return found != held_.end() ? &found->second : nullptr;
+}
+
+void Inventory::set_held_beside(const Case& creation, HeldValues held) {
+  held_.try_emplace(collection_of(creation, model_), std::move(held));
 }
 
 void Inventory::observe(const Case& sent, const Response& response, const Json& body, std::uint64_t now) {

@@ -5,14 +5,16 @@
 #include <vector>
 
 #include "generator/state/case.hpp"
+#include "generator/state/held_values.hpp"
 
 namespace unrest {
 
 // The resources that a tester knows of, and whose they are.
 class Inventory {
  public:
-  Inventory(const ResourceModel& model, std::string run_marker)
-      : model_(model), run_marker_(std::move(run_marker)), shelves_(model.kinds().size()) {}
+  // `run_marker` is a Marker's own, and may change until the first write.
+  Inventory(const ResourceModel& model, const std::string& run_marker)
+      : model_(model), run_marker_(run_marker), shelves_(model.kinds().size()) {}
 
   // Those that still exist.
   const std::vector<ThingPtr>& things_of(const Kind& kind);
@@ -26,6 +28,10 @@ class Inventory {
   // Stays the same for as long as nothing of that kind is created; nothing while something is.
   std::optional<std::uint64_t> lull_in(const Kind& kind) const;
   void add_created(ThingPtr thing, std::uint64_t now);
+
+  // What the collection that a creation adds to held before us; null until it has been read.
+  const HeldValues* held_beside(const Case& creation) const;
+  void set_held_beside(const Case& creation, HeldValues held);
 
   // Learns from any answer: values, listed resources, and which ways of reading keys work.
   void observe(const Case& sent, const Response& response, const Json& body, std::uint64_t now);
@@ -48,10 +54,11 @@ class Inventory {
   void weigh(const Case& sent, const Response& response, const Json& body);
 
   const ResourceModel& model_;
-  std::string run_marker_;
+  const std::string& run_marker_;
   std::vector<Shelf> shelves_;
   std::unordered_map<std::uint64_t, Sighting> sightings_;  // by the hash of an address
   std::set<std::size_t> failing_;                          // the operations that were last refused
+  std::map<std::uint64_t, HeldValues> held_;               // by the hash of a collection's address
   Glossary glossary_;
 };
 

@@ -9,6 +9,8 @@
 namespace unrest {
 namespace {
 
+constexpr int believable_tries = 8;
+
 // Makes a creation's body unmistakably ours: it then matches nothing that exists, and can be found if its
 // answer is lost.
 class CreationMarker {
@@ -36,18 +38,11 @@ class CreationMarker {
       }
       if (!has_marker()) add_marked_field();
     }
-    for (const auto& [name, value] : members_of(body_)) {
-      if (is_marked(value)) case_.marked_fields.push_back(name);
-    }
+    case_.marked_fields = marked_members(body_, case_.marker);
   }
 
  private:
-  bool is_marked(const Json& value) const {
-    return value.is_string() && contains(string_of(value), case_.marker);
-  }
-  bool has_marker() const {
-    return std::ranges::any_of(body_, [&](const Json& value) { return is_marked(value); });
-  }
+  bool has_marker() const { return !marked_members(body_, case_.marker).empty(); }
 
   // A server may take a creation with a known e-mail address or login for an update of its owner, and a
   // document's examples are often real.
@@ -55,7 +50,7 @@ class CreationMarker {
     const bool mere_name = is_one_of(words_of("x " + slot.name).back(), {"name", "title", "key"});
     const bool identifies =
         is_handle_name(slot.name) && (context_.part.upserts || (!mere_name && slot.pointer != case_.varied));
-    if (!identifies || is_marked(body_[slot.name])) return;
+    if (!identifies || carries_marker(body_[slot.name], case_.marker)) return;
     if (auto unique = context_.maker.make_unique(slot.shape, slot.name))
       body_[slot.name] = std::move(*unique);
   }
@@ -90,9 +85,35 @@ class CreationMarker {
   std::vector<Slot> slots_;  // the body's own texts that are free to change
 };
 
+std::optional<Json> unheld_value(const Slot& slot, const HeldValues& held, BindingContext& context) {
+  const World& world = context.world;
+  for (int attempt = 0; attempt < 2 * believable_tries; ++attempt) {
+    const Fill fill{0, 0, attempt < believable_tries ? 0.0 : 1.0};
+    Json value = ValueMaker(world.random, world.today, fill).make(slot.shape, slot.name);
+    if (!value.is_null() && !held.holds(slot.name, value)) return value;
+  }
+  const auto unique = context.maker.make_unique(slot.shape, slot.name);
+  return unique && !held.holds(slot.name, *unique) ? unique : std::nullopt;
+}
+
+void avoid_held_values(BindingContext& context) {
+  Case& creation = context.subject;
+  const HeldValues* held = context.world.inventory.held_beside(creation);
+  if (held == nullptr) return;
+  for (const Slot& slot : possible_keys(creation)) {
+    if (context.is_fixed(slot.pointer) ||
+        !held->holds(slot.name, *find_at(creation.inputs.values, slot.pointer)))
+      continue;
+    const Edit edit{slot.pointer, unheld_value(slot, *held, context)};
+    if (!edit.value && slot.required) context.binding.usable = false;
+    apply_edit(creation.inputs.values, edit, nullptr);
+  }
+}
+
 }  // namespace
 
 void mark_creation(BindingContext& context) {
+  if (context.guarded() && !context.within_own) avoid_held_values(context);
   context.subject.marked_fields.clear();
   Json* body = find_at(context.subject.inputs.values, "/body");
   if (body != nullptr && body->is_object()) CreationMarker(context, *body).mark();

@@ -11,6 +11,8 @@
 namespace unrest {
 namespace {
 
+constexpr const char* lasting_secret = "it may make a token that nothing deletes";
+
 bool path_says(const Operation& operation, std::initializer_list<std::string_view> words) {
   const std::vector<std::string> said = words_of(path_outline(operation.path));
   return std::ranges::any_of(said, [&](const std::string& word) { return is_one_of(word, words); });
@@ -68,6 +70,43 @@ bool acts_on_collection(const Operation& operation, const ResourceModel& model) 
   return std::ranges::none_of(fields, [&](const std::string& name) { return body.requires_property(name); });
 }
 
+// Even a GET of a token commonly makes one, which then lasts.
+bool may_mint_secret(const Operation& operation, const Part& part) {
+  return is_one_of(operation.method, {"GET", "POST"}) &&
+         is_one_of(last_word(operation), {"token", "secret"}) && part.deletable() == nullptr;
+}
+
+// The word before a final "search" or the like, in the singular.
+std::string last_noun(const Operation& operation) {
+  std::vector<std::string> words = words_of(path_outline(operation.path));
+  if (!words.empty() && is_one_of(words.back(), {"search", "list", "all"})) words.pop_back();
+  return words.empty() ? "" : singular(words.back());
+}
+
+// A tag that is put on our own resource also enters the API's list of all tags, and outlasts the resource.
+bool adds_to_shared_list(const Operation& operation, const ResourceModel& model) {
+  const std::string noun = last_noun(operation);
+  const Part& part = model.part_of(operation);
+  if (part.subject == nullptr || operation.method == "DELETE" ||
+      !is_one_of(noun, {"tag", "topic", "keyword", "hashtag"}))
+    return false;
+  // One that has an id, or that can be deleted by itself, is a resource like any other.
+  const bool is_resource = std::ranges::any_of(model.kinds_called(noun), [](const Kind* kind) {
+    return kind->parent == nullptr ? kind->deleter != nullptr : is_id_name(kind->keys.back()->name);
+  });
+  return !is_resource && std::ranges::any_of(model.operations(), [&](const Operation* other) {
+    return other->method == "GET" && !has(other->path, '{') && last_noun(*other) == noun;
+  });
+}
+
+// What a write on a resource of ours leaves when the resource is deleted, if anything.
+const char* trace_left_by(const Operation& operation, const ResourceModel& model) {
+  if (model.part_of(operation).moves) return "servers keep a redirect from the old name";
+  if (may_mint_secret(operation, model.part_of(operation))) return lasting_secret;
+  return adds_to_shared_list(operation, model) ? "it adds to a shared list that nothing deletes from"
+                                               : nullptr;
+}
+
 // A parameter that picks from a list names a mode, not a resource.
 bool names_resources(const Kind* kind, std::size_t count) {
   return kind != nullptr &&
@@ -108,9 +147,10 @@ std::pair<Writes, std::string> WritePolicy::least_level(const Operation& operati
   const bool at_own_path = part.creates() && part.yields.front().evidence == Evidence::own_path;
   const Kind* parent = at_own_path ? part.subject->parent : part.subject;
   const bool names_existing = names_resources(parent, parent != nullptr ? parent->keys.size() : 0);
-  if (names_existing && can_own_path(parent) && part.moves)
-    return {Writes::add, "servers keep a redirect from the old name"};
-  if (names_existing && can_own_path(parent)) return {Writes::own, "it is a write"};
+  if (names_existing && can_own_path(parent)) {
+    const char* trace = trace_left_by(operation, model_);
+    return trace == nullptr ? std::pair(Writes::own, "it is a write") : std::pair(Writes::add, trace);
+  }
   if (part.addressed != nullptr && can_own(*part.addressed)) return {Writes::own, "it is a write"};
   const bool chooses_id = !at_own_path || !Shape::of(part.subject->keys.back()->schema).choices;
   if (part.deletable() != nullptr && chooses_id) {
@@ -138,6 +178,9 @@ Admission WritePolicy::admit(const Operation& operation) const {
   if (locks_us_out(operation) && (has_credentials_ || contains(operation.path, "shutdown"))) {
     return {false, "it could lock Unrest out", "list it in allow_writes"};
   }
+  if (writes_ < Writes::add && operation.method == "GET" &&
+      may_mint_secret(operation, model_.part_of(operation)))
+    return {false, lasting_secret, "pass --writes add, or list it in allow_writes"};
   if (is_read_method(operation.method)) {
     if (writes_ == Writes::all || !sounds_destructive(operation.path)) return {true};
     return {false, "its path says that it deletes", "pass --writes all, or list it in allow_writes"};

@@ -1,6 +1,15 @@
 #include "generator/values/marker.hpp"
 
+#include "core/text/text.hpp"
+
 namespace unrest {
+
+Marker::Marker(Random& random) : run_("unr" + random.text(4, "bcdfghjklmnpqrstvwxz")) {}
+
+void Marker::vary(std::string_view salt) {
+  Random other(stable_hash(salt, stable_hash(run_)));
+  run_ = Marker(other).run();
+}
 
 std::string Marker::next() {
   std::string word = run_;
@@ -20,6 +29,18 @@ void Marker::renew(Json& values, const std::string& current) const {
       text.replace(at, current.size(), current);
     }
   }
+}
+
+bool carries_marker(const Json& value, std::string_view marker) {
+  return value.is_string() && contains(lower(string_of(value)), marker);
+}
+
+std::vector<std::string> marked_members(const Json& object, std::string_view marker) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : members_of(object)) {
+    if (carries_marker(value, marker)) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace unrest

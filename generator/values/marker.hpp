@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/json/json.hpp"
 #include "core/random.hpp"
@@ -13,9 +14,11 @@ namespace unrest {
 // real word.
 class Marker {
  public:
-  explicit Marker(Random& random) : run_("unr" + random.text(4, "bcdfghjklmnpqrstvwxz")) {}
+  explicit Marker(Random& random);
 
   const std::string& run() const { return run_; }
+  // Takes other letters for the run, and draws nothing from its randomness.
+  void vary(std::string_view salt);
   std::string next();
   // Puts `current` in place of every earlier request's word.
   void renew(Json& values, const std::string& current) const;
@@ -24,5 +27,10 @@ class Marker {
   std::string run_;
   std::size_t serial_ = 0;
 };
+
+// Whether it is a text with that word in it, in any letter case.
+bool carries_marker(const Json& value, std::string_view marker);
+// The names of an object's members that are.
+std::vector<std::string> marked_members(const Json& object, std::string_view marker);
 
 }  // namespace unrest

@@ -72,7 +72,23 @@ bool documents_status(const Operation& operation, std::string_view status) {
   return std::ranges::find(operation.responses, status, &ResponseSpec::status) != operation.responses.end();
 }
 
+bool is_id_of(std::string_view name, const std::string& noun) {
+  return is_one_of(plain_name(name), {"id", noun + "id"});
+}
+
+const Parameter* id_in_query(const Operation& operation, const std::string& noun) {
+  const auto found = std::ranges::find_if(operation.parameters, [&](const Parameter& parameter) {
+    return parameter.in == Location::query && is_id_of(parameter.name, noun) &&
+           (Shape::of(parameter.schema).likely_types() & type::scalar) != 0;
+  });
+  return found != operation.parameters.end() ? &*found : nullptr;
+}
+
 }  // namespace
+
+bool leads_to(const Link& link, const Operation& operation) {
+  return !link.target.empty() && (link.target == operation.id || link.target == operation.name);
+}
 
 bool lies_under(const Kind* kind, const Kind* ancestor) {
   while (kind != nullptr && kind != ancestor) kind = kind->parent;
@@ -101,6 +117,7 @@ ResourceModel::ResourceModel(std::vector<const Operation*> operations) : operati
   for (const Operation* operation : operations_)
     operations_by_outline_.emplace(outline_of(*operation), operation);
   for (const Operation* operation : operations_) place(*operation);
+  for (const Operation* operation : operations_) place_by_query(*operation);
   for (const Kind& kind : kinds_) {
     if (const Schema* schema = kind.reader != nullptr ? answered_schema(*kind.reader, false) : nullptr)
       by_schema_.emplace(schema, &kind);
@@ -158,6 +175,25 @@ void ResourceModel::place(const Operation& operation) {
   }
 }
 
+void ResourceModel::place_by_query(const Operation& operation) {
+  const std::vector<std::string> segments = segments_of(operation.path);
+  const std::string outline = outline_of(operation);
+  if (operation.method != "DELETE" || segments.empty() || parts_[operation.index].subject != nullptr ||
+      by_collection_.contains(outline) || sounds_destructive(operation.path))
+    return;
+  const std::string noun = noun_of(segments.back());
+  const Parameter* id = id_in_query(operation, noun);
+  if (id == nullptr) return;
+  const Kind& kind =
+      kinds_.emplace_back(Kind{.index = kinds_.size(),
+                               .path = "/" + join(segments, "/") + "?" + id->name + "={" + id->name + "}",
+                               .collection = outline,
+                               .noun = noun,
+                               .keys = {id}});
+  by_noun_[noun].push_back(&kind);
+  by_collection_.emplace(outline, &kind);
+}
+
 void ResourceModel::connect(const Operation& operation) {
   const bool posts = operation.method == "POST";
   const Part& part = parts_[operation.index];
@@ -195,18 +231,18 @@ void ResourceModel::connect_by_input(const Operation& operation) {
   if (part.subject != nullptr || collection == by_collection_.end() ||
       !is_one_of(operation.method, {"PUT", "PATCH", "DELETE"}))
     return;
-  const auto is_own_id = [&](const std::string& name) {
-    return is_one_of(plain_name(name), {"id", collection->second->noun + "id"});
-  };
+  Kind& kind = kinds_[collection->second->index];
+  // A resource's number or name may well be another's id.
+  if (kind.keys.size() != 1 || !is_id_name(kind.keys.back()->name)) return;
   for (const std::string& name : operation.bodies.empty()
                                      ? std::vector<std::string>()
                                      : Shape::of(operation.bodies[0].schema).property_names()) {
-    if (is_own_id(name)) part.address = pointer_to("/body", name);
+    if (is_id_of(name, kind.noun)) part.address = pointer_to("/body", name);
   }
-  for (const Parameter& parameter : operation.parameters) {
-    if (parameter.in == Location::query && is_own_id(parameter.name)) part.address = parameter.pointer();
-  }
-  if (!part.address.empty()) part.addressed = collection->second;
+  if (const Parameter* id = id_in_query(operation, kind.noun)) part.address = id->pointer();
+  if (!part.address.empty()) part.addressed = &kind;
+  if (operation.method == "DELETE" && part.is_addressed_by_query() && kind.deleter == nullptr)
+    kind.deleter = &operation;
 }
 
 bool ResourceModel::has_operations_at(const std::string& outline) const {
@@ -216,11 +252,9 @@ bool ResourceModel::has_operations_at(const std::string& outline) const {
 void ResourceModel::connect_links(const Operation& operation) {
   for (const ResponseSpec& response : operation.responses) {
     for (const Link& link : response.links) {
-      const auto target = std::ranges::find_if(operations_, [&](const Operation* other) {
-        return link.target == other->id || link.target == other->name;
-      });
-      const Kind* kind =
-          target != operations_.end() && !link.target.empty() ? parts_[(*target)->index].subject : nullptr;
+      const auto target =
+          std::ranges::find_if(operations_, [&](const Operation* other) { return leads_to(link, *other); });
+      const Kind* kind = target != operations_.end() ? parts_[(*target)->index].subject : nullptr;
       if (kind == nullptr) continue;
       // A link may also lead to what the new resource merely refers to, such as its author.
       Yield yield{kind, Evidence::link,

@@ -9,7 +9,8 @@
 
 namespace unrest {
 
-// A kind of resource: a start of a path that ends in parameters, such as /repos/{owner}/{repo}.
+// A kind of resource: a start of a path that ends in parameters, such as /repos/{owner}/{repo}. Where no
+// path holds the id, it is a collection whose DELETE takes the id in its query: /notes?id={id}.
 struct Kind {
   std::size_t index = 0;
   std::string path;
@@ -28,6 +29,8 @@ struct Kind {
 
 // Whether `kind` is `ancestor` or has it above. Everything lies under the top level, which is null.
 bool lies_under(const Kind* kind, const Kind* ancestor);
+
+bool leads_to(const Link& link, const Operation& operation);
 
 // Why an operation's answers are thought to hold resources of a kind, surest first.
 enum class Evidence {
@@ -56,6 +59,7 @@ struct Part {
   std::vector<Yield> yields;        // surest first
 
   bool creates() const;
+  bool is_addressed_by_query() const { return address.starts_with("/query/"); }
   // The first kind that it creates and that some operation deletes.
   const Kind* deletable() const;
 };
@@ -80,6 +84,7 @@ class ResourceModel {
 
  private:
   void place(const Operation& operation);
+  void place_by_query(const Operation& operation);
   void connect(const Operation& operation);
   void connect_by_input(const Operation& operation);
   void connect_links(const Operation& operation);

@@ -250,6 +250,9 @@ components:
     });
     const Run run = rig.fuzz("--max-requests 20");
     CHECK(rig.targets().contains("GET /lockers/z-73"));
+    CHECK(has(run.report.at("notes"), Json{{"kind", "link"},
+                                           {"operation", "GET /lockers/{door}"},
+                                           {"message", "was sent by following a link from POST /counter"}}));
     CHECK(run.checks() == (keeps ? Texts{} : Texts{"created_not_found"}));
     if (!keeps)
       CHECK(run.fault("created_not_found")["operations"] ==

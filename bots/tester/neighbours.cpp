@@ -1,0 +1,54 @@
+#include "bots/tester/neighbours.hpp"
+
+#include "bots/collector/matching.hpp"
+#include "bots/tester/ledger_entries.hpp"
+#include "core/json/pointer.hpp"
+#include "specs/resources/representation.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr int most_pages_of_neighbours = 20;  // they come out of the run's budget
+
+bool lands_among_strangers(const Case& creation, const World& world) {
+  return world.policy.level_for(*creation.operation) < Writes::all &&
+         (creation.target == nullptr || !creation.target->is_own()) &&
+         world.model.part_of(*creation.operation).yields.front().evidence != Evidence::own_path;
+}
+
+Task<HeldValues> read_neighbours(Session* session, Request listing, std::string user, const Kind* kind) {
+  HeldValues held;
+  for (int page = 0; page < most_pages_of_neighbours && !listing.url.empty(); ++page) {
+    const Response answer = co_await session->courier.run_errand(listing, user, "survey");
+    if (!answer.succeeded()) break;
+    const Json body = parse_json(answer.body).value.value_or(nullptr);
+    if (const Json* items = listed_resources(body, kind->noun)) {
+      for (const Json& item : *items) held.absorb(item);
+    }
+    listing.url = next_page(listing.url, answer);
+  }
+  co_return held;
+}
+
+}  // namespace
+
+Task<bool> spares_neighbours(Session* session, Case creation) {
+  const World& world = session->world;
+  if (!lands_among_strangers(creation, world) || world.inventory.held_beside(creation) != nullptr)
+    co_return true;
+  const Kind* kind = world.model.part_of(*creation.operation).yields.front().kind;
+  const std::vector<const Operation*> listers = listers_beside(creation, *kind, world.model);
+  const std::vector<Slot> keys = possible_keys(creation);
+  if (listers.empty() || keys.empty()) co_return true;
+
+  const Request listing = listing_beside(*session, creation, *listers.front());
+  const std::string user = session->courier.identities()[creation.user].name();
+  HeldValues held = co_await read_neighbours(session, listing, user, kind);
+  const bool repeats = std::ranges::any_of(keys, [&](const Slot& slot) {
+    return held.holds(slot.name, *find_at(creation.inputs.values, slot.pointer));
+  });
+  world.inventory.set_held_beside(creation, std::move(held));
+  co_return !repeats;
+}
+
+}  // namespace unrest
