@@ -30,6 +30,11 @@ SHOWN_CHARACTERS = 200
 # Gitea's own counters and logs, which no client can take back. They are counted, but do not fail the run.
 _BOOKKEEPING = ("table sqlite_sequence", "table notice")
 
+# What Gitea keeps for itself, which no operation shows or removes. It is printed apart, but fails too.
+# Whatever is not named here counts as visible. The lists are model-labelled.
+_UNSEEN_ROWS = ("table commit_status_index", "table commit_status_summary", "table team_repo")
+_UNSEEN_COLUMNS = {("table user", "last_repo_visibility")}
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -37,6 +42,12 @@ class Difference:
     kind: str
     key: str
     detail: str
+    columns: tuple[str, ...] = ()  # those that changed
+
+    def is_unseen(self) -> bool:
+        if self.change == "changed":
+            return all((self.kind, column) in _UNSEEN_COLUMNS for column in self.columns)
+        return self.change == "new" and self.kind in _UNSEEN_ROWS
 
     def __str__(self) -> str:
         return f"{self.change} in {self.kind}, {self.key}: {self.detail}"
@@ -50,9 +61,9 @@ def _differences(before: Snapshot, after: Snapshot) -> Iterator[Difference]:
                 detail = ", ".join(f"{name}={value!r}" for name, value in record.items() if value)
                 yield Difference("missing" if key in old_records else "new", kind, key, detail)
             elif (new := new_records[key]) != record:
-                changed = (name for name in record | new if record.get(name) != new.get(name))
+                changed = tuple(name for name in record | new if record.get(name) != new.get(name))
                 detail = ", ".join(f"{name} {record.get(name)!r} -> {new.get(name)!r}" for name in changed)
-                yield Difference("changed", kind, key, detail)
+                yield Difference("changed", kind, key, detail, changed)
 
 
 def _unrest(command: list[str], results: Path, seconds: float) -> int | None:
@@ -70,16 +81,19 @@ def _count_writes(target: Target) -> int:
     return sum(writes.values())
 
 
+def _print_traces(heading: str, traces: list[Difference]) -> None:
+    counts = Counter(trace.change for trace in traces)
+    print(f"  {heading}: {counts['changed']} changed, {counts['missing']} missing, {counts['new']} new")
+    for trace in traces[:SHOWN_DIFFERENCES]:
+        print(f"    {str(trace)[:SHOWN_CHARACTERS]}")
+
+
 def _report(differences: list[Difference], results: Path) -> bool:
     (results / "differences.txt").write_text("".join(f"{difference}\n" for difference in differences))
     traces = [difference for difference in differences if difference.kind not in _BOOKKEEPING]
-    for trace in traces[:SHOWN_DIFFERENCES]:
-        print(f"    {str(trace)[:SHOWN_CHARACTERS]}")
-    counts = Counter(trace.change for trace in traces)
-    print(
-        f"  {counts['changed']} changed, {counts['missing']} missing, {counts['new']} new;"
-        f" {len(differences) - len(traces)} in Gitea's own counters and logs; see {results}"
-    )
+    _print_traces("visible through the API", [trace for trace in traces if not trace.is_unseen()])
+    _print_traces("only in the database", [trace for trace in traces if trace.is_unseen()])
+    print(f"  {len(differences) - len(traces)} in Gitea's own counters and logs; see {results}")
     return not traces
 
 

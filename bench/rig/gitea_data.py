@@ -27,6 +27,7 @@ _REPOSITORY_VIEWS = (
 )
 _VIEWS = (
     *("/admin/users", "/admin/orgs", "/user/settings", "/user/emails", "/user/starred", "/user/following"),
+    "/topics/search?q=",
     *(f"/orgs/{_ORGANISATION}/{part}" for part in ("members", "teams", "labels")),
     *(f"/repos/{repository}{part}" for repository in _REPOSITORIES for part in _REPOSITORY_VIEWS),
 )
