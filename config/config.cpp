@@ -38,6 +38,7 @@ std::vector<std::string> api_keys() {
           "include",
           "exclude",
           "values",
+          "dependencies",
           "bots"};
 }
 
@@ -117,6 +118,20 @@ void read_scope(const Setting& setting, ApiConfig& api) {
   api.exclude = read_names(setting["exclude"]);
 }
 
+std::vector<OperationRules> read_operation_rules(const Setting& dependencies) {
+  if (dependencies && !dependencies.written().is_object()) {
+    dependencies.fail("rules go under the name of their operation",
+                      "write dependencies: {GET /pets: [RULE]}");
+  }
+  std::vector<OperationRules> all;
+  for (const Setting& entry : dependencies.members()) {
+    OperationRules& operation =
+        all.emplace_back(OperationRules{std::string(trim(entry.key())), entry.where()});
+    for (const Setting& rule : entry.items()) operation.rules.push_back({rule.text(), rule.where()});
+  }
+  return all;
+}
+
 ApiConfig read_api(const Setting& setting) {
   if (!setting.written().is_object()) {
     setting.fail("expected the settings of an API", "write apis: {NAME: {spec: openapi.yaml}}");
@@ -132,6 +147,7 @@ ApiConfig read_api(const Setting& setting) {
   api.headers = read_headers(setting["headers"]);
   api.users = read_users(setting);
   api.values = read_value_rules(setting["values"]);
+  api.dependencies = read_operation_rules(setting["dependencies"]);
   read_conduct(setting, api);
   read_connection(setting, api);
   read_scope(setting, api);

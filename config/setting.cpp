@@ -148,7 +148,7 @@ std::string Setting::choice(const std::vector<std::string>& choices) const {
 }
 
 void Setting::fail(std::string message, std::string remedy) const {
-  throw Fatal({file_->source.where(pointer_), std::move(message), std::move(remedy)});
+  throw Fatal({where(), std::move(message), std::move(remedy)});
 }
 
 void Setting::require_object() const {

@@ -28,6 +28,7 @@ class Setting {
 
   const SettingsFile& file() const { return *file_; }
   const std::string& key() const { return key_; }
+  std::string where() const { return file_->source.where(pointer_); }
   const Json& written() const;  // before variables are filled in
   bool present() const { return value_ != nullptr; }
   // Present and not empty, as "key:" alone is.

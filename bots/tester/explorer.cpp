@@ -261,6 +261,7 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
   for (int attempt = 1; attempt <= tries_to_suit_mode; ++attempt) {
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
+    keep_dependencies(proposal, session_.world);
     auto ready = co_await prepare(std::move(proposal), aim, effort);
     if (!ready) co_return;
     if (mode != Mode::all) {

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/setup/document.hpp"
 #include "cli/setup/selection.hpp"
+#include "cli/terminal/dependencies.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "core/text/text.hpp"
 #include "specs/resources/model.hpp"
@@ -37,8 +38,10 @@ Json inspection_as_json(Api& api, const ResourceModel& model) {
                {"resources", Json::array()},
                {"problems", problems_as_json(api.problems())}};
   for (const Heading& heading : api.headings()) {
+    const Result<Operation>& operation = api.operation(heading.index);
     json["operations"].push_back({{"operation", heading.name},
-                                  {"testable", static_cast<bool>(api.operation(heading.index))},
+                                  {"testable", static_cast<bool>(operation)},
+                                  {"dependencies", operation ? dependencies_as_json(*operation) : Json()},
                                   {"id", heading.id.empty() ? Json() : Json(heading.id)},
                                   {"tags", heading.tags}});
   }
@@ -76,6 +79,13 @@ void print_inspection(Api& api, const ResourceModel& model) {
             .line(shorten(join(names, ", "), 200));
     }
   }
+  std::vector<const Operation*> ruled;
+  for (const Heading& heading : api.headings()) {
+    const Result<Operation>& operation = api.operation(heading.index);
+    if (operation && !operation->dependencies.empty()) ruled.push_back(&*operation);
+  }
+  heading_line(!ruled.empty(), "Dependencies");
+  for (const Operation* operation : ruled) print_dependencies(terminal, *operation);
   heading_line(!api.problems().empty(), "Problems");
   for (const Problem& problem : api.problems()) terminal.line("  " + problem.text());
 }

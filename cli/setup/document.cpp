@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/setup/files.hpp"
+#include "cli/setup/selection.hpp"
 #include "core/http/trouble.hpp"
 #include "core/http/url.hpp"
 #include "core/text/encoding.hpp"
@@ -24,6 +25,14 @@ std::string host_of(const std::string& url) {
   return parsed ? parsed->host : "";
 }
 
+void add_configured_rules(Api& api, const std::vector<OperationRules>& configured) {
+  for (const auto& [operation, where, rules] : configured) {
+    const std::string name = *operations_named(api, {operation}, where).begin();
+    const Heading& heading = *std::ranges::find(api.headings(), name, &Heading::name);
+    for (const RuleText& rule : rules) api.add_rule(heading.index, rule);
+  }
+}
+
 }  // namespace
 
 Document::Document(const Options& options, Settings& settings, EventLoop& loop)
@@ -41,6 +50,7 @@ Document::Document(const Options& options, Settings& settings, EventLoop& loop)
   }
   api_ = std::make_unique<Api>(std::move(document),
                                [this](const std::string& uri) { return fetch_reference(uri); });
+  add_configured_rules(*api_, settings.api.dependencies);
 }
 
 Result<std::string> Document::fetch_root(std::optional<Duration> patience) {

@@ -1,6 +1,7 @@
 #include "generator/strategies/memory.hpp"
 
 #include "core/json/pointer.hpp"
+#include "generator/constraints/satisfy.hpp"
 #include "specs/resources/naming.hpp"
 
 namespace unrest {
@@ -27,6 +28,7 @@ Case OperationMemory::fresh_case(const World& world, Fill fill) const {
     if (world.random.chance(lesson_share)) apply_edit(fresh.inputs.values, lesson, nullptr);
   }
   world.marker.renew(fresh.inputs.values, fresh.marker);
+  keep_dependencies(fresh, world);
   return fresh;
 }
 
@@ -57,6 +59,7 @@ Case OperationMemory::seeded_case(const World& world, bool plainest) const {
     if (unique && !taught && !slot.shape.choices)
       set_at(again.inputs.values, slot.pointer, maker.make(slot.shape, slot.name));
   }
+  keep_dependencies(again, world);
   return again;
 }
 
@@ -77,6 +80,21 @@ void OperationMemory::learn(const std::vector<Edit>& edits) {
     std::erase_if(lessons_, [&](const Edit& lesson) { return lesson.pointer == edit.pointer; });
     if (lessons_.size() < most_lessons) lessons_.push_back(edit);
   }
+}
+
+ValueMaker maker_for(const Case& subject, const World& world) {
+  return {world.random, world.today, {0, 0.2, 0}, subject.is_read() ? "" : subject.marker};
+}
+
+void keep_dependencies(Case& subject, const World& world) {
+  const Operation& operation = *subject.operation;
+  if (operation.dependencies.empty() || subject.breaks_rule) return;
+  // The user's fixed values will be sent whatever is chosen here.
+  std::vector<std::string> pinned =
+      apply_value_rules(world.rules, operation, subject.inputs, subject.varied, world.random).fixed;
+  if (!subject.varied.empty()) pinned.push_back(subject.varied);
+  ValueMaker maker = maker_for(subject, world);
+  satisfy_dependencies(operation, subject.inputs, maker, pinned);
 }
 
 }  // namespace unrest

@@ -42,4 +42,10 @@ class OperationMemory {
   std::vector<Edit> lessons_;
 };
 
+// Makes believable values to add to the case.
+ValueMaker maker_for(const Case& subject, const World& world);
+
+// Changes the other inputs to suit the one that was varied, where the operation's declared rules ask for it.
+void keep_dependencies(Case& subject, const World& world);
+
 }  // namespace unrest

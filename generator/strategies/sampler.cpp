@@ -7,6 +7,11 @@ constexpr int tries_for_a_sample = 40;
 
 }  // namespace
 
+const char* Sampler::strategy_for(std::size_t turn, Mode mode) const {
+  if (turn % 2 == 0 && !memory_.operation().dependencies.empty()) return "constraint";
+  return memory_.has_seed() && (turn % 2 == 1 || mode == Mode::negative) ? "boundary" : "random";
+}
+
 std::optional<Sample> Sampler::next(Mode mode) {
   const Operation& operation = memory_.operation();
   const std::size_t turn = made_++;
@@ -20,10 +25,10 @@ std::optional<Sample> Sampler::next(Mode mode) {
     // Boundaries start from a valid request, so one is found first.
     const bool seeking = !memory_.has_seed() && attempt < tries_for_a_sample / 2;
     const char* strategy = turn == 0 && attempt == 0 ? "examples"
-                           : !seeking && memory_.has_seed() && (turn % 2 == 1 || mode == Mode::negative)
-                               ? "boundary"
-                               : "random";
+                           : seeking                 ? "random"
+                                                     : strategy_for(turn, mode);
     Case subject = strategy_named(strategy).propose(memory_, world_, seeking ? Mode::positive : wanted);
+    keep_dependencies(subject, world_);
     apply_value_rules(world_.rules, operation, subject.inputs, subject.varied, world_.random);
     Sample sample{subject.encode(base_url_)};
     sample.verdict = judge_request(operation, sample.request, base_url_);

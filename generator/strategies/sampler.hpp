@@ -22,6 +22,7 @@ class Sampler {
   std::optional<Sample> next(Mode mode);
 
  private:
+  const char* strategy_for(std::size_t turn, Mode mode) const;
   OperationMemory memory_;
   const World& world_;
   std::string base_url_;

@@ -6,6 +6,7 @@
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "generator/constraints/constraint_strategy.hpp"
 
 namespace unrest {
 namespace {
@@ -95,6 +96,8 @@ constexpr Strategy strategy_table[] = {
     {"random", "believable and wild values, with any of the optional inputs", propose_random},
     {"perturb", "an accepted request with a few things changed", propose_perturbation},
     {"adaptive", "of several random requests, the one farthest from those before", propose_farthest},
+    {"constraint", "requests that keep the declared rules between inputs, or break just one",
+     propose_constrained},
     {"stateful", "create, read, change, act on and delete a resource, checking each step", nullptr},
 };
 

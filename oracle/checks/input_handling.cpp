@@ -7,11 +7,18 @@
 
 namespace unrest {
 
+namespace {
+
+// A 202 promises only to look at the request later.
+bool is_acceptance(const Response& response) {
+  return response.succeeded() && response.status != 202;
+}
+
+}  // namespace
+
 void check_invalid_accepted(const Observation& seen, const Finder& finder) {
   const Verdict& verdict = seen.verdict;
-  // A 202 promises only to look at the request later.
-  const bool accepted = seen.response.succeeded() && seen.response.status != 202;
-  if (verdict.validity != Validity::invalid || !accepted ||
+  if (verdict.validity != Validity::invalid || verdict.breaks_dependency || !is_acceptance(seen.response) ||
       (verdict.may_miss && !verdict.pointer.starts_with("/path")))
     return;
   if (verdict.tolerable || verdict.may_miss) {
@@ -29,11 +36,26 @@ void check_invalid_accepted(const Observation& seen, const Finder& finder) {
               fmt::format("answered {} although {}", seen.response.status, verdict.reason));
 }
 
+void check_dependency_enforced(const Observation& seen, const Finder& finder) {
+  const Verdict& verdict = seen.verdict;
+  if (!verdict.sole_fault || verdict.may_miss || !is_acceptance(seen.response)) return;
+  if (verdict.tolerable) {
+    finder.note("lenient_input",
+                "accepts a request that keeps the rule " + verdict.rule + " only by defaults");
+    return;
+  }
+  // A change of spacing must not change the fault's id.
+  finder.fail(Severity::warning, seen.operation.name + " " + replace_all(verdict.rule, " ", ""),
+              fmt::format("answered {} although {}", seen.response.status, verdict.reason));
+}
+
 void check_valid_refused(const Observation& seen, const Finder& finder) {
   const int status = seen.response.status;
   const bool blames_request = status == 400 || status == 415 || status == 422;
   if (!blames_request || seen.verdict.validity != Validity::valid || seen.verdict.exotic || seen.guessed)
     return;
+  // A rule that we could not read may forbid the request.
+  if (!seen.operation.dependencies_complete) return;
   // Many frameworks give 400 where others give 404 or 409: the state of the data explains it.
   if (contains_any(lower(seen.response.body.substr(0, 2000)),
                    {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"}))

@@ -6,6 +6,7 @@
 namespace unrest {
 
 void check_invalid_accepted(const Observation& seen, const Finder& finder);
+void check_dependency_enforced(const Observation& seen, const Finder& finder);
 void check_valid_refused(const Observation& seen, const Finder& finder);
 
 }  // namespace unrest

@@ -5,6 +5,7 @@
 #include "core/http/media_type.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
+#include "specs/dependencies/standing.hpp"
 #include "specs/schema/shape.hpp"
 #include "specs/schema/validate.hpp"
 
@@ -76,6 +77,7 @@ class Judge {
     for (const auto& [pointer, doubt] : decoded_.doubts) find(Validity::uncertain, pointer, doubt);
     for (const Parameter& parameter : operation_.parameters) judge_parameter(parameter);
     judge_body();
+    if (verdict_.validity != Validity::invalid) judge_dependencies();
     verdict_.may_miss = decoded_.may_miss || (verdict_.validity != Validity::valid && path_is_faulty_);
     verdict_.exotic = verdict_.exotic || verdict_.may_miss;
     verdict_.values = std::move(decoded_.inputs.values);
@@ -159,6 +161,25 @@ class Judge {
       // Authors forget `required: true` more often than they mean a body to be optional.
       verdict_.exotic = true;
     }
+  }
+
+  void judge_dependencies() {
+    int broken = 0;
+    for (const Dependency& rule : operation_.dependencies) {
+      const RuleStanding standing = standing_of_rule(rule, operation_, decoded_);
+      if (standing == RuleStanding::kept) continue;
+      const Validity validity = standing == RuleStanding::doubtful ? Validity::uncertain : Validity::invalid;
+      ++broken;
+      if (validity <= verdict_.validity) continue;
+      verdict_.validity = validity;
+      verdict_.breaks_dependency = validity == Validity::invalid;
+      verdict_.reason = std::string("the request ") + (verdict_.breaks_dependency ? "breaks" : "may break") +
+                        " the rule " + rule.text;
+      verdict_.pointer.clear();
+      verdict_.rule = rule.text;
+      verdict_.tolerable = standing == RuleStanding::kept_by_defaults;
+    }
+    verdict_.sole_fault = verdict_.breaks_dependency && broken == 1;
   }
 
   bool accepts_empty_body() const {
