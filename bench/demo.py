@@ -1,6 +1,7 @@
 """Measures Unrest on the bundled API, whose faults are known.
 
 correct: the correct API yields no fault and nothing is left behind. planted: each fault alone is found.
+oracles: those mined from the correct API raise nothing on it, and catch each logic bug alone.
 reach: every operation gives a 2xx within 40 requests an operation. strategies: `auto` does as well as any
 single strategy. repeat: a seed repeats a run, request for request.
 """
@@ -12,10 +13,11 @@ import re
 import subprocess
 import urllib.request
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from statistics import mean
@@ -42,6 +44,7 @@ STRATEGIES = ("auto", "examples", "boundary", "random", "perturb", "adaptive", "
 ORACLE_CHECKS = ("invariant", "relation")
 SEEDS = 20
 STRATEGY_SEEDS = 5
+ENFORCING_SEED_SHIFT = 1000  # so that oracles never meet the requests that they were mined from
 MIN_FOUND_SHARE = 19 / 20
 REQUESTS_PER_OPERATION = 40
 RUN_SECONDS = 600
@@ -57,6 +60,10 @@ class PlantedFault(NamedTuple):
 
     def is_in(self, report: Any) -> bool:
         return any(map(self.explains, report["faults"]))
+
+    def is_caught_in(self, report: Any) -> bool:
+        """By a mined oracle or a relation at its operation, whichever of the two sees it first."""
+        return any(f["check"] in ORACLE_CHECKS and self.operation in f["operations"] for f in report["faults"])
 
 
 @dataclass(frozen=True)
@@ -109,8 +116,11 @@ class Demo:
             with self.serve(faults) as url:
                 return self.fuzz(url, f"{name}-seed{seed}", seed, flags, requests)
 
+        return self.each_seed(one, seeds)
+
+    def each_seed(self, task: Callable[[int], Any], seeds: int = SEEDS) -> list[Any]:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return list(pool.map(one, range(1, (self.seeds or seeds) + 1)))
+            return list(pool.map(task, range(1, (self.seeds or seeds) + 1)))
 
 
 def _routes(url: str) -> Routes:
@@ -159,6 +169,36 @@ def planted(demo: Demo) -> bool:
     return passed
 
 
+def oracles(demo: Demo) -> bool:
+    bugs = [bug for bug in demo.planted_faults(logic=True) if fnmatch.fnmatch(bug.name, demo.only)]
+    if not bugs:
+        raise BenchError(f"no logic bug matches {demo.only}")
+
+    def mined_file(seed: int) -> Path:
+        return demo.results / f"mined-seed{seed}.oracles"
+
+    def mine(seed: int) -> None:
+        with demo.serve() as url:
+            demo.fuzz(url, f"mined-seed{seed}", seed, ["--report", f"oracles={mined_file(seed)}"])
+
+    def enforce(bug: str | None, seed: int) -> Any:
+        with demo.serve(bug) as url:
+            flags = ["--oracles", str(mined_file(seed))]
+            return demo.fuzz(url, f"{bug or 'correct'}-seed{seed}", seed + ENFORCING_SEED_SHIFT, flags)
+
+    demo.each_seed(mine)
+    raised = [set(map(_label, report["faults"])) for report in demo.each_seed(partial(enforce, None))]
+    print(f"  {raised.count(set()):2} of {len(raised)}  seeds raise nothing on the correct API")
+    _print_by_seed("fault:", raised)
+    passed = not any(raised)
+    for bug in bugs:
+        caught = [bug.is_caught_in(report) for report in demo.each_seed(partial(enforce, bug.name))]
+        print(f"  {sum(caught):2} of {len(caught)}  {bug.name} ({bug.operation})", flush=True)
+        _print_by_seed("missed", [set() if hit else {"it"} for hit in caught])
+        passed &= mean(caught) >= MIN_FOUND_SHARE
+    return passed
+
+
 def reach(demo: Demo) -> bool:
     with demo.serve() as url:
         operations = set(_routes(url).operations)
@@ -201,7 +241,7 @@ def repeat(demo: Demo) -> bool:
     return True
 
 
-PARTS = {part.__name__: part for part in (correct, planted, reach, strategies, repeat)}
+PARTS = {part.__name__: part for part in (correct, planted, oracles, reach, strategies, repeat)}
 
 
 def run(parser: argparse.ArgumentParser, arguments: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
+#include "oracle/relations/fields.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {
@@ -20,7 +21,8 @@ bool is_update(const Operation& operation, const Part& part, const Thing& thing)
 }  // namespace
 
 Task<> Flow::run(const Operation* creator, const Operation* wanted) {
-  const ThingPtr primary = co_await create(creator);
+  const Outcome made = co_await create(creator);
+  const ThingPtr& primary = made.created;
   if (primary == nullptr) co_return;
   // Of its addresses, the one with the most operations.
   thing_ = primary;
@@ -34,19 +36,20 @@ Task<> Flow::run(const Operation* creator, const Operation* wanted) {
   if (session_.tests(thing_->kind->reader)) reader_ = thing_->kind->reader;
   calm_ = session_.calm_around(*thing_);
   const bool there = co_await read_created(creator);
+  if (there) co_await relate(made, nullptr, observe_creation);
   if (there) co_await act(wanted);
   // Now and then it is left for other strategies, in whatever state it has reached.
   if (there && (wanted->method == "DELETE" || session_.random.chance(0.8))) co_await remove();
   primary->reserved = false;
 }
 
-Task<ThingPtr> Flow::create(const Operation* creator) {
+Task<Outcome> Flow::create(const Operation* creator) {
   const Aim aim{.reserve = true};
   Case draft = session_.memory_of(*creator).fresh_case(session_.world, {session_.random.fraction(), 0.2, 0});
   draft.strategy = "stateful";
   draft.must_create = true;
   const auto ready = co_await explorer_.prepare(std::move(draft), aim, &effort_);
-  if (!ready) co_return nullptr;
+  if (!ready) co_return Outcome();
   const Handling usual;
   Outcome outcome = co_await bookkeeper_.send(*ready, usual, true);
   effort_.add(outcome);
@@ -56,8 +59,9 @@ Task<ThingPtr> Flow::create(const Operation* creator) {
   if (!outcome.response.succeeded())
     outcome = co_await explorer_.reach(creator, aim, flow_patience, &effort_);
   // A 202 promises nothing yet.
-  if (outcome.created != nullptr && outcome.response.status == 202) outcome.created->reserved = false;
-  co_return outcome.response.status == 202 ? nullptr : outcome.created;
+  if (outcome.created != nullptr && outcome.response.status == 202)
+    std::exchange(outcome.created, nullptr)->reserved = false;
+  co_return outcome;
 }
 
 // A unique constraint that nobody catches is the commonest 500.
@@ -153,7 +157,9 @@ Task<> Flow::update(const Operation* operation) {
   effort_.add(written);
   const bool accepted = written.response.succeeded() && written.verdict.validity == Validity::valid;
   const Judge judge = accepted ? judge_update : written.response.refused() ? judge_refused_update : nullptr;
+  const Json before = state_;
   co_await read_after(*write, written, judge);
+  if (accepted && operation->method == "PATCH") co_await relate(written, before, observe_patch);
   if (!accepted || operation->method != "PUT" || session_.exhausted()) co_return;
 
   const Outcome repeated = co_await bookkeeper_.send(*write);
@@ -213,6 +219,41 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     state_ = outcome.response.succeeded() ? outcome.resource(noun) : Json();
     if (!suspicious) co_return;
     co_await session_.courier.clock().sleep(wait_for_consistency);
+  }
+}
+
+Task<> Flow::relate(Outcome written, Json before, Observer observe) {
+  if (state_.is_null() || written.deed == nullptr || written.response.status == 202 ||
+      written.verdict.validity != Validity::valid || !is_undisturbed() ||
+      !session_.settings.checks.includes(relation_kind))
+    co_return;
+  const Operation& writer = *written.deed->operation;
+  const std::string& noun = thing_->kind->noun;
+  const Json& body = member(written.deed->inputs.values, "body");
+  const auto observe_in = [&](const Json& after) {
+    return observe({writer, *reader_, *find_at(body, single_resource(body, noun)), written.response.status,
+                    written.resource(noun), before, after});
+  };
+  const std::vector<RelationTrial> trials = observe_in(state_);
+  for (const RelationTrial& first : trials) {
+    if (first.held()) relations_.support(writer.name, first);
+    if (first.held() || !relations_.is_open(writer.name, first.expression)) continue;
+    co_await session_.courier.clock().sleep(wait_for_consistency);
+    const auto read = goes_on() ? session_.case_about(*reader_, thing_) : std::nullopt;
+    if (!read) co_return;
+    Handling handling;
+    handling.prelude.push_back(written.deed);
+    handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
+      if (!outcome.response.succeeded() || !is_undisturbed()) return std::nullopt;
+      const std::vector<RelationTrial> again = observe_in(outcome.resource(noun));
+      const bool repeats = std::ranges::any_of(again, [&](const RelationTrial& second) {
+        return second.field == first.field && second.breach == first.breach;
+      });
+      return repeats ? relations_.convict(writer.name, first) : std::nullopt;
+    };
+    const Outcome outcome = co_await session_.perform(*read, handling);
+    effort_.add(outcome);
+    state_ = outcome.response.succeeded() ? outcome.resource(noun) : Json();
   }
 }
 

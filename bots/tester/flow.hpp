@@ -2,6 +2,7 @@
 
 #include "bots/tester/explorer.hpp"
 #include "oracle/checks/lifecycle.hpp"
+#include "oracle/relations/relation_book.hpp"
 
 namespace unrest {
 
@@ -9,16 +10,21 @@ namespace unrest {
 // the next read. No other worker touches the resource meanwhile.
 class Flow {
  public:
-  Flow(Session& session, Bookkeeper& bookkeeper, Explorer& explorer, Effort& effort)
-      : session_(session), bookkeeper_(bookkeeper), explorer_(explorer), effort_(effort) {}
+  Flow(Session& session, Bookkeeper& bookkeeper, Explorer& explorer, RelationBook& relations, Effort& effort)
+      : session_(session),
+        bookkeeper_(bookkeeper),
+        explorer_(explorer),
+        relations_(relations),
+        effort_(effort) {}
 
   // `wanted` is the operation whose turn it is, which the flow dwells on.
   Task<> run(const Operation* creator, const Operation* wanted);
 
  private:
   using Judge = std::optional<Failure> (*)(const Change&);
+  using Observer = std::vector<RelationTrial> (*)(const Change&);
 
-  Task<ThingPtr> create(const Operation* creator);
+  Task<Outcome> create(const Operation* creator);
   Task<> duplicate(Case creation, Outcome first);
   Task<bool> read_created(const Operation* creator);
   Task<> act(const Operation* wanted);
@@ -28,12 +34,15 @@ class Flow {
   Task<> look();
   // Reads the resource again, and judges what the write did to it.
   Task<> read_after(Case write, Outcome written, Judge judge);
+  // Holds the last read against the write that came before it. A breach must show in a second read too.
+  Task<> relate(Outcome written, Json before, Observer observe);
   bool goes_on() const { return thing_->exists() && !session_.exhausted(); }
   bool is_undisturbed() const { return calm_ && calm_ == session_.calm_around(*thing_); }
 
   Session& session_;
   Bookkeeper& bookkeeper_;
   Explorer& explorer_;
+  RelationBook& relations_;
   Effort& effort_;
   ThingPtr thing_;
   const Operation* reader_ = nullptr;

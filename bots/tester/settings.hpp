@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/findings/oracle.hpp"
 #include "generator/strategies/strategy.hpp"
 #include "oracle/checks/check.hpp"
 
@@ -29,6 +30,7 @@ struct TesterSettings {
   Mode mode = Mode::all;
   CheckSet checks;
   std::vector<ValueRule> values;
+  std::vector<Oracle> relations;  // from earlier runs, or from a person
   std::set<std::string> private_operations;
   Budget budget;
   std::size_t workers = 4;

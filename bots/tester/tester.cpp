@@ -46,10 +46,13 @@ Task<> Tester::run() {
         {&session_.memory_of(*operation), &session_.standing_of(*operation), session_.settings.strategies});
   }
   Bandit bandit(std::move(players));
-  std::vector<Task<>> workers;
-  workers.reserve(session_.settings.workers);
-  for (std::size_t i = 0; i < session_.settings.workers; ++i) workers.push_back(play(&bandit));
-  co_await run_together(std::move(workers));
+  while (goes_on(bandit)) {
+    std::vector<Task<>> workers;
+    workers.reserve(session_.settings.workers);
+    for (std::size_t i = 0; i < session_.settings.workers; ++i) workers.push_back(play(&bandit));
+    co_await run_together(std::move(workers));
+    if (comparer_.is_due()) co_await comparer_.run_round();
+  }
   session_.blame_last_cut();
 }
 
@@ -97,7 +100,7 @@ Task<> Tester::visit_each(Queue* queue, int round) {
 }
 
 Task<> Tester::play(Bandit* bandit) {
-  while (!session_.exhausted() && idle_turns_ < most_idle_turns && !has_stalled(*bandit)) {
+  while (goes_on(*bandit) && !comparer_.is_due()) {
     Effort effort;
     if (auto suspect = session_.take_suspect()) co_await explorer_.retry(std::move(*suspect), &effort);
     if (effort.requests > 0) continue;
@@ -136,8 +139,12 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
     co_await explorer_.reach(operation, aim, patience, effort);
     co_return;
   }
-  Flow flow(session_, bookkeeper_, explorer_, *effort);
+  Flow flow(session_, bookkeeper_, explorer_, relations_, *effort);
   co_await flow.run(session_.random.pick(creators), operation);
+}
+
+bool Tester::goes_on(const Bandit& bandit) const {
+  return !session_.exhausted() && idle_turns_ < most_idle_turns && !has_stalled(bandit);
 }
 
 bool Tester::has_stalled(const Bandit& bandit) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bots/tester/comparer.hpp"
 #include "bots/tester/probes.hpp"
 
 namespace unrest {
@@ -13,11 +14,15 @@ class Tester {
       : session_(std::move(settings), model, policy, courier),
         bookkeeper_(session_, collector),
         explorer_(session_, bookkeeper_),
-        probes_(session_, bookkeeper_, explorer_) {}
+        probes_(session_, bookkeeper_, explorer_),
+        relations_(session_.settings.relations),
+        comparer_(session_, relations_) {}
 
   Task<> run();
   // Logs out, where the API has an operation for it. For after the cleaning up.
   Task<> take_leave();
+
+  const RelationBook& relations() const { return relations_; }
 
  private:
   using Queue = std::vector<const Operation*>;
@@ -28,12 +33,15 @@ class Tester {
   Task<> play(Bandit* bandit);
   Task<> take_turn(const Operation* operation, const Strategy* strategy, Effort* effort);
   bool uses(std::string_view strategy) const;
+  bool goes_on(const Bandit& bandit) const;
   bool has_stalled(const Bandit& bandit) const;
 
   Session session_;
   Bookkeeper bookkeeper_;
   Explorer explorer_;
   Probes probes_;
+  RelationBook relations_;
+  Comparer comparer_;
   std::uint64_t idle_turns_ = 0;  // in a row
 };
 

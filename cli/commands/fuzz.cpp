@@ -87,6 +87,7 @@ class FuzzRun {
       // Whatever went wrong, what was created must still be deleted.
       cut_short_ = Problem{"", std::string("the run was cut short: ") + error.what()};
     }
+    relations_ = tester.relations();
     stage = "cleaning up";
     link_.wait_at_most(longest_wait_to_clean +
                        static_cast<std::int64_t>(collector_.live()) * 4 * link_.gap());
@@ -114,6 +115,8 @@ class FuzzRun {
                   .left_behind = collector_.left_behind(),
                   .problems = api.problems(),
                   .curl = curl_options(settings)};
+    for (const Note& note : relations_.notes())
+      report.notes.push_back({note.kind, note.operation, settings.secrets.mask(note.message)});
     if (cut_short_) report.problems.insert(report.problems.begin(), *cut_short_);
     for (const Heading* heading : plan_.selected) {
       const auto tally = reporter_.by_operation().find(heading->name);
@@ -149,6 +152,7 @@ class FuzzRun {
   ApiLink link_;
   Reporter reporter_;
   Collector collector_;
+  RelationBook relations_;
   std::optional<Problem> cut_short_;
 };
 

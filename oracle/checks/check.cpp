@@ -43,6 +43,9 @@ constexpr Check check_table[] = {
      "an operation that needs credentials works without them, or with wrong ones", nullptr},
     {"object_access", "object_level_authorization",
      "one user reads another's object through a `private` operation", nullptr},
+    {"relation", "",
+     "answers contradict each other: pages, a filter, a sort, list and detail, a write and its read",
+     nullptr},
 };
 
 Result<std::vector<const Check*>> checks_named(const std::vector<std::string>& names) {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "oracle/relations/likeness.hpp"
 #include "specs/resources/representation.hpp"
 #include "specs/schema/value_checks.hpp"
 
@@ -18,13 +18,6 @@ Failure lifecycle_failure(std::string check, Severity severity, const Change& ch
           change.writer.name,
           std::move(message),
           {change.writer.name, change.reader.name}};
-}
-
-// What a server may change on every write or read.
-bool is_volatile(std::string_view name) {
-  return contains_any(plain_name(name),
-                      {"updated", "modified", "changed", "edited", "version", "revision", "etag", "serial",
-                       "last", "time", "expire", "token", "secret", "passw", "hash"});
 }
 
 // Whether storing the value might turn it into the old one.
