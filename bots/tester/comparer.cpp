@@ -54,11 +54,12 @@ Task<> Comparer::run_round() {
   next_round_ = session_.sent() + std::clamp(session_.sent() / 4, least_round_gap, greatest_round_gap);
 }
 
-// The least burdened, and of those one whose resources are known to exist.
+// The least burdened. A list of resources that we have never seen is likely to be empty.
 Comparer::Rota* Comparer::choose() {
   const auto place = [&](const Rota& list) {
-    return std::pair(list.burden,
-                     list.plan.kind == nullptr || session_.inventory.things_of(*list.plan.kind).empty());
+    const bool promising =
+        list.plan.kind != nullptr && !session_.inventory.things_of(*list.plan.kind).empty();
+    return list.burden + (promising ? 0 : cost_of_barren_visit);
   };
   Rota* chosen = nullptr;
   for (Rota& list : lists_) {
@@ -76,7 +77,9 @@ Task<> Comparer::work() {
     ListVisit visit(session_, book_, list->plan);
     const bool fruitful = co_await visit.run();
     const int cost = fruitful ? 1 : cost_of_barren_visit;
-    list->burden += static_cast<std::uint64_t>(cost);
+    // A short budget is better spent on trusting a few relations than on trying each once.
+    const bool earns_trust = fruitful && ++list->fruitful_visits < RelationBook::trials_for_trust;
+    list->burden += earns_trust ? 0 : static_cast<std::uint64_t>(cost);
     list->visits_left -= cost;
     list->busy = false;
   }

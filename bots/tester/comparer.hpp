@@ -17,7 +17,8 @@ class Comparer {
   struct Rota {
     ListPlan plan;
     std::uint64_t burden = 0;  // rises with each visit, and faster with those that show nothing
-    int visits_left = 0;       // in this round
+    std::uint64_t fruitful_visits = 0;
+    int visits_left = 0;  // in this round
     bool busy = false;
   };
 
