@@ -53,7 +53,7 @@ Case propose_constrained(OperationMemory& memory, const World& world, Mode mode)
   ValueMaker maker = maker_for(subject, world);
   if (breaking) subject.breaks_rule = break_next_rule(subject, memory, maker);
   if (mode == Mode::negative && !subject.breaks_rule) vary_one_input(subject, world);
-  if (!breaking && has_rules) insist_on_some_inputs(subject, maker);
+  if (!breaking && has_rules && !subject.breaks_rule) insist_on_some_inputs(subject, maker);
   world.marker.renew(subject.inputs.values, subject.marker);
   return subject;
 }

@@ -15,7 +15,7 @@ struct Case : Draft {
   bool settled = false;  // its inputs were accepted before, so only `references` need name resources
   std::vector<std::string> references;  // pointers
   bool ordinary = true;                 // its values are believable ones
-  bool breaks_rule = false;             // a declared one, on purpose
+  bool breaks_rule = false;             // a declared one, on purpose or because it must
   bool must_create = false;             // where the operation could also replace
   bool creates = false;
   bool guessed = false;  // it holds an id that we made up

@@ -94,7 +94,7 @@ void keep_dependencies(Case& subject, const World& world) {
       apply_value_rules(world.rules, operation, subject.inputs, subject.varied, world.random).fixed;
   if (!subject.varied.empty()) pinned.push_back(subject.varied);
   ValueMaker maker = maker_for(subject, world);
-  satisfy_dependencies(operation, subject.inputs, maker, pinned);
+  subject.breaks_rule = !satisfy_dependencies(operation, subject.inputs, maker, pinned);
 }
 
 }  // namespace unrest

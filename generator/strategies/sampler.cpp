@@ -4,6 +4,8 @@ namespace unrest {
 namespace {
 
 constexpr int tries_for_a_sample = 40;
+// Each took the solver, and rules that conflict would take it every time.
+constexpr int most_unmendable_tries = 5;
 
 }  // namespace
 
@@ -21,6 +23,7 @@ std::optional<Sample> Sampler::next(Mode mode) {
                       : turn % 4 == 2   ? Mode::negative
                                         : Mode::all;
   std::optional<Sample> best;
+  int unmendable = 0;
   for (int attempt = 0; attempt < tries_for_a_sample; ++attempt) {
     // Boundaries start from a valid request, so one is found first.
     const bool seeking = !memory_.has_seed() && attempt < tries_for_a_sample / 2;
@@ -36,6 +39,7 @@ std::optional<Sample> Sampler::next(Mode mode) {
       memory_.remember_accepted(subject, world_.random);
     if (suits_mode(sample.verdict, wanted)) return sample;
     if (!best || sample.verdict.validity < best->verdict.validity) best = std::move(sample);
+    if (subject.breaks_rule && wanted == Mode::positive && ++unmendable == most_unmendable_tries) break;
   }
   return mode == Mode::negative ? std::nullopt : best;
 }

@@ -111,6 +111,13 @@ TEST_CASE("Generate keeps configured rules, and in negative mode breaks each") {
     CHECK(reasons.contains("the request breaks the rule " + rule));
 }
 
+TEST_CASE("Under rules that conflict, generate says that its requests are invalid") {
+  Rig rig(shops("\n      x-dependencies: Or(open, at); NOT Or(at, open)"));
+  const std::vector<Json> lines = rig.run("generate api.yaml --seed 1 --count 3").lines();
+  CHECK(lines.size() == 3);
+  for (const Json& line : lines) CHECK(line["valid"] == false);
+}
+
 TEST_CASE("A fixed value is kept, and the other inputs make way for it") {
   Rig rig(shops());
   const std::string config = rig.configure("values: {open: now, low: 97}");
