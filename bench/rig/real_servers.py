@@ -107,9 +107,15 @@ LEVEL = Warn
 
 def _alertmanager(site: Site) -> Launch:
     config = site.write("config.yml", "route: {receiver: none}\nreceivers: [{name: none}]\n")
+    # Debian's build has the folder of its templates compiled in, so a copy gets a relative one as long.
+    program = (site.prefix / "usr/bin/prometheus-alertmanager").read_bytes()
+    relocated = site.data / "alertmanager"
+    relocated.write_bytes(program.replace(b"/usr/share/prometheus/", b"usr//share/prometheus/"))
+    relocated.chmod(0o755)
+    (site.data / "usr").symlink_to(site.prefix / "usr")
     return Launch(
         [
-            "prometheus-alertmanager",
+            str(relocated),
             f"--config.file={config}",
             f"--storage.path={site.data}",
             f"--web.listen-address=127.0.0.1:{SERVER_PORT}",
