@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bots/collector/matching.hpp"
+#include "bots/collector/pages.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
 
@@ -14,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr int most_failures_in_a_row = 5;
 constexpr int fruitless_passes = 2;  // a pass that deletes something earns another
 constexpr Duration pause_between_passes = 300ms;
-constexpr int most_pages_searched = 200;
+constexpr std::size_t most_pages_searched = 200;
 constexpr std::size_t most_leftovers_listed = 10'000;
 
 std::string_view path_in(const Request& request) {
@@ -133,16 +134,38 @@ Task<> Collector::release(std::string id) {
   co_await remove(id);
 }
 
+void Collector::disown(const LedgerEntry& entry, std::string url) {
+  give_up({entry.operation, std::move(url), "it no longer matches what was created, so it was not touched"});
+  forget(entry.id);
+}
+
+// Of what no operation reads, only the listing can show that its id has since gone to another.
+Task<> Collector::check_unreadable() {
+  std::map<std::pair<std::string, std::string>, std::vector<LedgerEntry>> by_listing;
+  for (const auto& [id, entry] : entries_) {
+    if (unproved_.contains(id) && entry.located && entry.read_url.empty() && !entry.list_urls.empty() &&
+        !contains(entry.removal.url, entry.marker))
+      by_listing[{entry.list_urls.front(), entry.user}].push_back(entry);
+  }
+  for (const auto& [place, listed] : by_listing) {
+    const Request request{"GET", place.first};
+    const Pages listing =
+        co_await read_pages(&courier_, request, place.second, "cleanup", most_pages_searched);
+    for (const LedgerEntry& entry : listed) {
+      const auto shows_another = [&](const Json& page) { return lists_another_in_place_of(entry, page); };
+      if (std::ranges::any_of(listing.bodies, shows_another)) disown(entry, address_of(entry));
+    }
+  }
+}
+
 Task<bool> Collector::still_matches(LedgerEntry entry) {
   // A name that carries the marker, its own or its parent's, is proof enough.
   if (entry.read_url.empty() || contains(entry.removal.url, entry.marker)) co_return true;
   const Request request{"GET", entry.read_url};
   const Response read = co_await courier_.run_errand(request, entry.user, "cleanup");
-  if (read.succeeded() && matches_entry(entry, read)) co_return true;
+  if (read.succeeded() && matches_entry(entry, parse_json(read.body).value.value_or(nullptr))) co_return true;
   if (read.succeeded()) {
-    give_up(
-        {entry.operation, entry.read_url, "it no longer matches what was created, so it was not touched"});
-    forget(entry.id);
+    disown(entry, entry.read_url);
   } else if (!unproved_.contains(entry.id)) {
     co_return true;  // we saw it made a moment ago
   } else if (read.absent()) {
@@ -228,15 +251,12 @@ void Collector::adopt(const LedgerEntry& found) {
 // Enters in the ledger whatever the entry's listings show with its marker. Returns how the first answered.
 Task<int> Collector::search(LedgerEntry entry) {
   int status = 0;
-  for (std::string url : entry.list_urls) {
-    for (int page = 0; page < most_pages_searched && !url.empty(); ++page) {
-      const Request request{"GET", url};
-      const Response listing = co_await courier_.run_errand(request, entry.user, "cleanup");
-      if (status == 0 || listing.succeeded()) status = listing.status;
-      if (!listing.succeeded()) break;
-      for (const LedgerEntry& found : marked_in_listing(entry, listing)) adopt(found);
-      const std::string next = next_page(url, listing);
-      url = next == url ? "" : next;
+  for (const std::string& url : entry.list_urls) {
+    const Request request{"GET", url};
+    const Pages listing = co_await read_pages(&courier_, request, entry.user, "cleanup", most_pages_searched);
+    if (status == 0 || !listing.bodies.empty()) status = listing.status;
+    for (const Json& page : listing.bodies) {
+      for (const LedgerEntry& found : marked_in_listing(entry, page)) adopt(found);
     }
   }
   co_return status;
@@ -263,6 +283,7 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
 }
 
 Task<> Collector::collect_all(std::size_t workers) {
+  co_await check_unreadable();
   // What lies unseen under a parent of ours has to be found while the parent is there.
   const auto is_nested_search = [&](const LedgerEntry& entry) {
     return !entry.located && find(entry.parent) != nullptr && !entry.key_pointers.empty();

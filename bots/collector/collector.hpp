@@ -60,6 +60,8 @@ class Collector final : public ExchangeConsumer {
   bool descends_from(const LedgerEntry& entry, const std::string& ancestor) const;
   Task<> remove_each(std::vector<std::string>* queue);
   Task<> remove(std::string id);
+  void disown(const LedgerEntry& entry, std::string url);
+  Task<> check_unreadable();
   Task<bool> still_matches(LedgerEntry entry);
   void settle(const LedgerEntry& entry);
   Task<> remove_located(std::size_t workers);

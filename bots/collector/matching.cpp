@@ -19,6 +19,11 @@ std::string noun_in(const std::string& url) {
   return words.empty() ? "" : singular(words.back());
 }
 
+const Json::array_t& items_in(const Json& listing, const LedgerEntry& entry) {
+  const Json* items = listed_resources(listing, noun_in(entry.list_urls.front()));
+  return elements_of(items != nullptr ? *items : listing);
+}
+
 // None unless all are there, and none could climb out of a path.
 std::vector<std::string> keys_in_item(const Json& item, const std::vector<std::string>& pointers) {
   std::vector<std::string> keys;
@@ -38,8 +43,7 @@ std::string with_keys(std::string pattern, const std::vector<std::string>& keys)
 
 }  // namespace
 
-bool matches_entry(const LedgerEntry& entry, const Response& read) {
-  const Json body = parse_json(read.body).value.value_or(nullptr);
+bool matches_entry(const LedgerEntry& entry, const Json& body) {
   const Json& resource = *find_at(body, single_resource(body, ""));
   if (!fits_fingerprint(resource, entry.fingerprint)) return false;
   // An id alone comes round again when a database is reset, so the time of creation or the marker must
@@ -53,7 +57,8 @@ bool matches_entry(const LedgerEntry& entry, const Response& read) {
   // What a search found has nothing but the marker to show for it.
   const bool needs_marker = shows_marked_field || (entry.fingerprint.empty() &&
                                                    !entry.marked_fields.empty() && resource.is_object());
-  return !needs_marker || contains(lower(read.body), entry.marker) || contains(entry.read_url, entry.marker);
+  return !needs_marker || contains(lower(json_text(body)), entry.marker) ||
+         contains(entry.read_url, entry.marker);
 }
 
 std::string address_of(const LedgerEntry& entry) {
@@ -66,11 +71,9 @@ std::string address_of(const LedgerEntry& entry) {
   return std::string(path);
 }
 
-std::vector<LedgerEntry> marked_in_listing(const LedgerEntry& search, const Response& listing) {
-  const Json body = parse_json(listing.body).value.value_or(nullptr);
-  const Json* items = listed_resources(body, noun_in(search.list_urls.front()));
+std::vector<LedgerEntry> marked_in_listing(const LedgerEntry& search, const Json& listing) {
   std::vector<LedgerEntry> entries;
-  for (const Json& item : elements_of(items != nullptr ? *items : body)) {
+  for (const Json& item : items_in(listing, search)) {
     const std::vector<std::string> keys = keys_in_item(item, search.key_pointers);
     // Only where we put it: someone else's resource may merely mention ours.
     const bool marked = std::ranges::any_of(search.marked_fields, [&](const std::string& name) {
@@ -89,19 +92,12 @@ std::vector<LedgerEntry> marked_in_listing(const LedgerEntry& search, const Resp
   return entries;
 }
 
-std::string next_page(const std::string& url, const Response& listing) {
-  std::string next;
-  for (const std::string& link : split(listing.headers.get("Link"), ",")) {
-    if (contains_any(link, {"rel=\"next\"", "rel=next"})) next = cut(cut(link, "<").second, ">").first;
-  }
-  const Json body = parse_json(listing.body).value.value_or(nullptr);
-  for (const std::string_view pointer : {"/next", "/links/next", "/_links/next/href", "/paging/next"}) {
-    const Json* link = find_at(body, pointer);
-    if (link != nullptr && link->is_string() && has(string_of(*link), '?')) next = string_of(*link);
-  }
-  if (next.empty()) return "";
-  // A server behind a proxy names itself wrongly, so only the query is taken from it.
-  return std::string(cut(url, "?").first) + "?" + std::string(cut(next, "?").second);
+bool lists_another_in_place_of(const LedgerEntry& entry, const Json& listing) {
+  LedgerEntry listed = entry;
+  return std::ranges::any_of(items_in(listing, entry), [&](const Json& item) {
+    listed.removal.url = with_keys(entry.removal_pattern.url, keys_in_item(item, entry.key_pointers));
+    return address_of(listed) == address_of(entry) && !matches_entry(entry, item);
+  });
 }
 
 }  // namespace unrest

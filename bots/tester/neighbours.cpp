@@ -1,6 +1,6 @@
 #include "bots/tester/neighbours.hpp"
 
-#include "bots/collector/matching.hpp"
+#include "bots/collector/pages.hpp"
 #include "bots/tester/ledger_entries.hpp"
 #include "core/json/pointer.hpp"
 #include "specs/resources/representation.hpp"
@@ -8,7 +8,7 @@
 namespace unrest {
 namespace {
 
-constexpr int most_pages_of_neighbours = 20;  // they come out of the run's budget
+constexpr std::size_t most_pages_of_neighbours = 20;  // they come out of the run's budget
 
 bool lands_among_strangers(const Case& creation, const World& world) {
   return world.policy.level_for(*creation.operation) < Writes::all &&
@@ -16,18 +16,13 @@ bool lands_among_strangers(const Case& creation, const World& world) {
          world.model.part_of(*creation.operation).yields.front().evidence != Evidence::own_path;
 }
 
-Task<HeldValues> read_neighbours(Session* session, Request listing, std::string user, const Kind* kind) {
+HeldValues held_in(const Pages& listing, const Kind& kind) {
   HeldValues held;
-  for (int page = 0; page < most_pages_of_neighbours && !listing.url.empty(); ++page) {
-    const Response answer = co_await session->courier.run_errand(listing, user, "survey");
-    if (!answer.succeeded()) break;
-    const Json body = parse_json(answer.body).value.value_or(nullptr);
-    if (const Json* items = listed_resources(body, kind->noun)) {
-      for (const Json& item : *items) held.absorb(item);
-    }
-    listing.url = next_page(listing.url, answer);
+  for (const Json& page : listing.bodies) {
+    const Json* items = listed_resources(page, kind.noun);
+    for (const Json& item : elements_of(items != nullptr ? *items : page)) held.absorb(item);
   }
-  co_return held;
+  return held;
 }
 
 }  // namespace
@@ -41,9 +36,11 @@ Task<bool> spares_neighbours(Session* session, Case creation) {
   const std::vector<Slot> keys = possible_keys(creation);
   if (listers.empty() || keys.empty()) co_return true;
 
-  const Request listing = listing_beside(*session, creation, *listers.front());
+  const Request request = listing_beside(*session, creation, *listers.front());
   const std::string user = session->courier.identities()[creation.user].name();
-  HeldValues held = co_await read_neighbours(session, listing, user, kind);
+  const Pages listing =
+      co_await read_pages(&session->courier, request, user, "survey", most_pages_of_neighbours);
+  HeldValues held = held_in(listing, *kind);
   const bool repeats = std::ranges::any_of(keys, [&](const Slot& slot) {
     return held.holds(slot.name, *find_at(creation.inputs.values, slot.pointer));
   });

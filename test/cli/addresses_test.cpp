@@ -73,6 +73,19 @@ TEST_CASE("Clean finds what is deleted by an id in the query even if its answer 
   }
 }
 
+TEST_CASE("Clean spares what only a listing shows to be another's by now") {
+  QueriedCrates api(false);
+  api.depot.traits.stuck = true;
+  api.rig.fuzz("--mode positive --strategy examples --exclude-method PUT --max-requests 20");
+  Texts reused = api.depot.added();
+  REQUIRE(reused.size() > 1);
+  reused.erase(reused.begin());
+  for (const std::string& path : reused) api.depot.rows[path]["title"] = "Somebody else's plums";
+  api.depot.traits.stuck = false;
+  CHECK(contains(api.rig.run("clean").out, "no longer matches"));
+  CHECK(api.depot.added() == reused);
+}
+
 TEST_CASE("A key in the path that is no id is not sent as the id in a query") {
   Rig rig(replace_all(QueriedCrates::document(true), "crateId", "number"));
   CHECK(rig.fuzz("--writes own --max-requests 5").left_out().contains("DELETE /crates"));
