@@ -22,6 +22,8 @@ unrest_folder(examples USES net)
 unrest_folder(cli USES bots examples PRIVATE CLI11::CLI11)
 
 unrest_embed(unrest_examples demo_document examples/demo/openapi.json)
+unrest_embed(unrest_bots postman_script bots/reporter/assertions/postman.js)
+unrest_embed(unrest_bots pytest_module bots/reporter/assertions/pytest_module.py)
 target_compile_definitions(unrest_core PRIVATE UNREST_VERSION="${PROJECT_VERSION}")
 
 add_executable(unrest cli/main.cpp)

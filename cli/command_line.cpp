@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "bots/reporter/report.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "core/text/names.hpp"
@@ -45,6 +46,13 @@ class Flags {
   Flags& texts(const std::string& names, const std::string& kind, std::vector<std::string>& values,
                const std::string& help) {
     return each(names, kind, help, [&values](const std::string& given) { values.push_back(given); });
+  }
+
+  // All the words that no flag and no earlier position takes.
+  Flags& rest(const std::string& name, std::vector<std::string>& values, const std::string& help) {
+    texts(name, "", values, help);
+    command_.get_option(name)->allow_extra_args();
+    return *this;
   }
 
   Flags& list(const std::string& names, std::vector<std::string>& values, const std::string& help) {
@@ -125,6 +133,43 @@ void add_filter_flags(Flags& flags, Options& options) {
   }
 }
 
+void add_check_flags(Flags& flags, Options& options) {
+  flags.list("-c,--checks", options.checks, "all, or some of those below")
+      .list("--exclude-checks", options.exclude_checks, "")
+      .text("--max-response-time", "TIME", options.max_response_time, "Turns on the slow_answer check")
+      .texts("--oracles", "FILE", options.oracles, "Oracles to enforce, each by its state");
+}
+
+void add_report_flags(Flags& flags, Options& options) {
+  std::vector<std::string> formats;
+  for (const ReportFormat& format : all_report_formats()) formats.emplace_back(format.name);
+  flags.group("Results")
+      .texts("--report", "FORMAT=PATH", options.reports, "Write a report: " + join(formats, ", "))
+      .text("--fail-on", "error|warning", options.fail_on, "Which severity fails the run (error)");
+}
+
+void add_traffic_flags(Flags& flags, Options& options) {
+  add_document_flags(flags, options);
+  flags.group("Options")
+      .rest("TRAFFIC", options.arguments, "HAR or Beet's CSV, gzipped or not, or a store")
+      .text("--stored-api", "NAME", options.stored_api, "Which API's traffic, of a store that has several")
+      .texts("-H,--header", "'NAME: VALUE'", options.headers, "A header for fetching the document")
+      .flag("--no-color", options.no_color, "As NO_COLOR does");
+}
+
+void add_oracles_flags(Flags& flags, Options& options) {
+  flags.text("ACTION", "", options.action, "list, confirm or reject")
+      .rest("ID", options.arguments, "As list and faults show them")
+      .texts("--operation", "'METHOD PATH'", options.operations, "Those of an operation")
+      .list("--state", options.states, "Those that are candidate, trusted, confirmed or rejected")
+      .texts("--oracles", "FILE", options.oracles, "An oracle file, in place of the store")
+      .text("--store", "PATH", options.store, "The store (.unrest/unrest.db)")
+      .text("--api", "NAME", options.stored_api, "Which of its APIs")
+      .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
+      .flag("--json", options.json, "Print JSON")
+      .flag("--no-color", options.no_color, "As NO_COLOR does");
+}
+
 void add_fuzz_flags(Flags& flags, Options& options) {
   add_document_flags(flags, options);
   add_connection_flags(flags, options);
@@ -142,15 +187,13 @@ void add_fuzz_flags(Flags& flags, Options& options) {
       .number("-w,--workers", options.workers, 1, 256, "Requests in flight (4)")
       .number("--seed", options.seed, 0, INT64_MAX, "Repeats a run, given one worker and --max-requests")
       .text("-m,--mode", "positive|negative|all", options.mode, "Valid requests, invalid ones, or both (all)")
-      .list("--strategy", options.strategies, "auto, or some of those below")
-      .list("-c,--checks", options.checks, "all, or some of those below")
-      .list("--exclude-checks", options.exclude_checks, "")
-      .text("--max-response-time", "TIME", options.max_response_time, "Turns on the slow_answer check");
+      .list("--strategy", options.strategies, "auto, or some of those below");
+  add_check_flags(flags, options);
   add_filter_flags(flags, options);
-  flags.group("Results")
-      .texts("--report", "json=PATH", options.reports, "Write a report")
-      .text("--store", "PATH|none", options.store, "Where faults and the ledger are kept (.unrest/unrest.db)")
-      .text("--fail-on", "error|warning", options.fail_on, "Which severity fails the run (error)")
+  add_report_flags(flags, options);
+  flags
+      .text("--store", "PATH|none", options.store,
+            "Where faults, the ledger and what was learned are kept (.unrest/unrest.db)")
       .text("--min-reached", "PERCENT", options.min_reached, "Fail if fewer operations gave a 2xx")
       .flag("--no-color", options.no_color, "As NO_COLOR does");
 }
@@ -162,6 +205,14 @@ std::string fuzz_footer() {
   text += "\nChecks:\n";
   for (const Check& check : all_checks()) text += fmt::format("  {:24}{}\n", check.name, check.summary);
   return text + "\nExit status: 0 nothing failed, 1 faults, 2 could not test, 130 interrupted.";
+}
+
+std::string check_footer() {
+  std::string text = "Checks:\n";
+  for (const Check& check : all_checks()) {
+    if (check.judge != nullptr) text += fmt::format("  {:24}{}\n", check.name, check.summary);
+  }
+  return text + "\nExit status: 0 nothing failed, 1 faults, 2 could not check.";
 }
 
 struct Command {
@@ -192,6 +243,20 @@ constexpr Command command_table[] = {
        add_filter_flags(flags, options);
      },
      run_generate},
+    {"mine", "Write the invariants of recorded traffic as an oracle file",
+     [](Flags& flags, Options& options) {
+       flags.text("-o,--output", "FILE", options.output, "The oracle file; one that exists is added to");
+       add_traffic_flags(flags, options);
+     },
+     run_mine},
+    {"check", "Judge recorded traffic; sends nothing and learns nothing",
+     [](Flags& flags, Options& options) {
+       add_traffic_flags(flags, options);
+       add_check_flags(flags, options);
+       add_report_flags(flags, options);
+     },
+     run_check},
+    {"oracles", "List, confirm or reject the oracles of a file or the store", add_oracles_flags, run_oracles},
     {"clean", "Delete what earlier runs left in the ledger",
      [](Flags& flags, Options& options) {
        flags.text("--store", "PATH", options.store, "The store that holds the ledger (.unrest/unrest.db)")
@@ -261,6 +326,7 @@ int parse_and_run(int argc, char** argv) {
     command.declare(flags, options);
   }
   app.get_subcommand("fuzz")->footer(fuzz_footer());
+  app.get_subcommand("check")->footer(check_footer());
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -57,11 +57,19 @@ struct Options {
   std::vector<std::string> allow_writes;
   bool dry_run = false;
 
+  std::vector<std::string> oracles;  // files
   std::string store;
   std::vector<std::string> reports;
   std::string fail_on = "error";
   std::string min_reached;
   bool no_color = false;
+
+  std::vector<std::string> arguments;  // the traffic of mine and check, or the ids of oracles
+  std::string stored_api;              // which of a store's
+  std::string output;                  // mine
+  std::string action;                  // oracles
+  std::vector<std::string> operations;
+  std::vector<std::string> states;
 
   bool json = false;        // inspect
   std::uint64_t count = 1;  // generate

@@ -1,16 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/findings/fault.hpp"
 #include "core/http/message.hpp"
+#include "core/json/json.hpp"
 
 namespace unrest {
 
 // Of a request, judged from the bytes sent. An uncertain request convicts nobody.
 enum class Validity { valid, uncertain, invalid };
+
+// What a sender has read already, lent to consumers for as long as the exchange is being handed to them.
+struct ParsedExchange {
+  const Json* values;  // the request's inputs, decoded
+  const Json* body;    // a JSON null unless the answer is JSON
+};
 
 // One request, its answer, and what its sender made of them.
 struct Exchange {
@@ -22,6 +30,7 @@ struct Exchange {
   Validity validity = Validity::uncertain;
   Request request;  // without credentials
   Response response;
+  std::optional<ParsedExchange> sound;  // only for a request that is not invalid, damaged or exotic
 
   std::string deleted_entry;  // of the ledger, when this exchange deleted its resource
 

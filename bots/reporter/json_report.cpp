@@ -4,6 +4,7 @@
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
 #include "core/version.hpp"
+#include "oracle/invariants/oracle_set.hpp"
 
 namespace unrest {
 namespace {
@@ -96,6 +97,11 @@ std::string write_json_report(const Report& report) {
   for (const OperationReport& operation : report.operations)
     json["operations"].push_back(operation_as_json(operation));
   for (const Fault& fault : report.faults) json["faults"].push_back(fault_as_json(fault, report.curl));
+  for (const Oracle& oracle : report.invariants) json["invariants"].push_back(oracle_as_json(oracle));
+  if (report.recorded) {
+    json["failed_records"] = report.recorded->failed;
+    json["unmatched_records"] = report.recorded->unmatched;
+  }
   for (const Note& note : report.notes)
     json["notes"].push_back({{"kind", note.kind}, {"operation", note.operation}, {"message", note.message}});
   for (const Leftover& left : report.left_behind) {

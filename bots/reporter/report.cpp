@@ -1,12 +1,17 @@
 #include "bots/reporter/report.hpp"
 
+#include "bots/reporter/assertions/assertions.hpp"
 #include "bots/reporter/json_report.hpp"
+#include "oracle/invariants/oracle_file.hpp"
 
 namespace unrest {
 namespace {
 
 constexpr ReportFormat report_formats[] = {
     {"json", write_json_report},
+    {"oracles", [](const Report& report) { return write_oracle_file({.oracles = report.invariants}); }},
+    {"postman", write_postman_collection},
+    {"pytest", write_pytest_module},
 };
 
 }  // namespace

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "bots/collector/collector.hpp"
 #include "bots/reporter/reporter.hpp"
+#include "core/findings/oracle.hpp"
 #include "oracle/triage/curl.hpp"
+#include "specs/api/operation.hpp"
 
 namespace unrest {
 
@@ -14,6 +17,18 @@ struct OperationReport {
   std::string name;
   Tally tally;
   std::string left_out;  // why it was not tested, and how to have it tested; empty if it was
+};
+
+// An operation that has oracles in force.
+struct OracleSubject {
+  const Operation* operation;
+  std::optional<Request> example;  // one that succeeded; its URL starts after the base URL
+};
+
+// Of traffic that was read, and not sent.
+struct RecordedTraffic {
+  std::vector<std::uint64_t> failed;  // indexes, from 0 and across all files
+  std::uint64_t unmatched = 0;
 };
 
 // All that a run has to say, for the terminal and for every report format.
@@ -32,6 +47,9 @@ struct Report {
   std::vector<Leftover> left_behind;
   std::vector<Problem> problems;  // of the document, and whatever cut the run short
   CurlOptions curl;
+  std::vector<Oracle> invariants;
+  std::vector<OracleSubject> subjects;
+  std::optional<RecordedTraffic> recorded;
 
   std::size_t count_tested() const;
   std::size_t count_reached() const;

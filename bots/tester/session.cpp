@@ -1,8 +1,8 @@
 #include "bots/tester/session.hpp"
 
-#include "core/http/media_type.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
+#include "oracle/invariants/call.hpp"
 #include "oracle/triage/fault_book.hpp"
 #include "specs/resources/representation.hpp"
 
@@ -14,13 +14,8 @@ constexpr int most_retries = 5;
 // A suspect waits for another request to succeed, but not for ever.
 constexpr std::uint64_t longest_wait_for_success = 20;
 
-ParsedJson parse_answer(const Response& response) {
-  const std::string type = response.headers.get("Content-Type");
-  const std::string_view text =
-      std::string_view(response.body).substr(response.body.starts_with("\xef\xbb\xbf") ? 3 : 0);
-  // A mislabelled answer still holds ids worth having.
-  const bool json = syntax_of(type) == Syntax::json || text.starts_with('{') || text.starts_with('[');
-  return json && response.trouble == Trouble::none && !text.empty() ? parse_json(text) : ParsedJson{};
+bool is_sound(const Case& sent, const Verdict& verdict) {
+  return verdict.validity != Validity::invalid && sent.damage == nullptr && !verdict.exotic;
 }
 
 // The created resource whose history explains the thing's state.
@@ -182,6 +177,8 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
       outcome.response.succeeded() && sent.target != nullptr && world.model.part_of(*sent.operation).moves;
   if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
+  if (is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
+    exchange.sound = {&outcome.verdict.values, &outcome.body};
   courier.publish(std::move(exchange));
   co_return outcome;
 }
@@ -194,8 +191,9 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
            (!thing->exists() || thing->is_orphaned() || thing->changing > 0 || thing->merit < 0.5);
   };
   const bool guessed = sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky);
-  Findings findings = settings.checks.judge({*sent.operation, request, outcome.verdict, outcome.response,
-                                             body, guessed, settings.max_response_time});
+  Findings findings = settings.checks.judge(
+      {*sent.operation, request, outcome.verdict, outcome.response, body, guessed, settings.max_response_time,
+       is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss ? settings.oracles : nullptr});
   std::erase_if(findings.failures, [&](const Failure& failure) {
     if (!Recurrence::applies_to(failure, outcome.response.status) ||
         recurrence_.confirms(failure, outcome.number, sent_))
@@ -221,8 +219,7 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
   recurrence_.saw_success(outcome.number, sent_);
   last_success_ = std::max(last_success_, outcome.number);
   policy_.observe_self(operation, outcome.body);
-  const bool sound =
-      outcome.verdict.validity != Validity::invalid && sent.damage == nullptr && !outcome.verdict.exotic;
+  const bool sound = is_sound(sent, outcome.verdict);
   OperationMemory& memory = memory_of(operation);
   if (sound ? outcome.reward > 0 || !memory.has_seed()
             : !memory.has_seed() && sent.varied.empty() && sent.damage == nullptr)

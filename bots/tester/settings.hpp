@@ -29,6 +29,7 @@ struct TesterSettings {
   std::vector<const Strategy*> strategies;
   Mode mode = Mode::all;
   CheckSet checks;
+  Enforcer* oracles = nullptr;
   std::vector<ValueRule> values;
   std::vector<Oracle> relations;  // from earlier runs, or from a person
   std::set<std::string> private_operations;

@@ -9,6 +9,9 @@ namespace unrest {
 int run_fuzz(const Options& options, Settings settings);
 int run_inspect(const Options& options);
 int run_generate(const Options& options);
+int run_mine(const Options& options);
+int run_check(const Options& options);
+int run_oracles(const Options& options);
 int run_clean(const Options& options);
 int run_demo(const Options& options);
 

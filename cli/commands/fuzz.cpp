@@ -8,9 +8,10 @@
 #include "cli/setup/credentials.hpp"
 #include "cli/setup/document.hpp"
 #include "cli/setup/ending.hpp"
-#include "cli/setup/files.hpp"
 #include "cli/setup/link.hpp"
+#include "cli/setup/oracle_files.hpp"
 #include "cli/setup/plan.hpp"
+#include "cli/setup/run_oracles.hpp"
 #include "cli/terminal/advice.hpp"
 #include "cli/terminal/summary.hpp"
 #include "core/http/url.hpp"
@@ -54,10 +55,10 @@ CurlOptions curl_options(const Settings& settings) {
   return options;
 }
 
-// The tester, the collector and the reporter, in one process and on one stream.
+// The tester, the collector, the miner and the reporter, in one process and on one stream.
 class FuzzRun {
  public:
-  FuzzRun(EventLoop& loop, Settings& settings, Plan& plan, Store& store)
+  FuzzRun(EventLoop& loop, Settings& settings, Plan& plan, Store& store, RunOracles& oracles)
       : loop_(loop),
         plan_(plan),
         started_(loop.now()),
@@ -69,6 +70,8 @@ class FuzzRun {
         collector_(store, plan.api_name, link_.courier(), settings.supplied) {
     link_.stream().subscribe(reporter_);
     link_.stream().subscribe(collector_);
+    link_.stream().subscribe(oracles.miner());
+    plan_.tester.oracles = &oracles.enforcer();
   }
 
   void run(Terminal& terminal, const std::function<bool(const FaultBook&)>& has_enough) {
@@ -100,6 +103,7 @@ class FuzzRun {
   }
 
   const std::optional<Problem>& cut_short() const { return cut_short_; }
+  Request as_evidence(Request request) { return link_.courier().as_evidence(std::move(request), {}); }
 
   Report report(const Api& api, const Settings& settings) const {
     Report report{.document = api.location(),
@@ -174,6 +178,7 @@ int run_fuzz(const Options& options, Settings settings) {
   Document document(options, settings, loop);
   Api& api = document.api();
   Plan plan(options, settings, api);
+  const std::vector<Oracle> from_files = oracles_to_enforce(settings.oracles, api);
   Terminal terminal(options.no_color);
   terminal.add("Testing ")
       .add(plan.base_url, Tone::strong)
@@ -190,15 +195,18 @@ int run_fuzz(const Options& options, Settings settings) {
   const std::string lasting_location =
       is_http_url(api.location()) ? api.location() : std::filesystem::absolute(api.location()).string();
   store->save_target({plan.api_name, lasting_location, plan.base_url, plan.writes, loop.now()});
-  FuzzRun run(loop, settings, plan, *store);
+  RunOracles oracles(from_files, *store, plan.api_name, plan.tester.operations, settings.secrets);
+  FuzzRun run(loop, settings, plan, *store, oracles);
   run.run(terminal, [&](const FaultBook& book) {
     return options.max_failures && (ending.fail_on == Severity::error ? book.count(Severity::error)
                                                                       : book.size()) >= *options.max_failures;
   });
 
-  const Report report = run.report(api, settings);
+  Report report = run.report(api, settings);
+  oracles.finish(report, api, [&](Request request) { return run.as_evidence(std::move(request)); });
   int status = ending.exit_status_for(report, run.cut_short().has_value(), plan.tester.mode);
   if (report.total.requests > 0 || !run.cut_short()) print_summary(terminal, report);
+  oracles.print(terminal, report, plan.tester.checks.includes("invariant"));
   std::vector<std::string> steps = run.cut_short() && report.total.requests == 0
                                        ? std::vector<std::string>()
                                        : advise(report, api, has_credentials(settings.api));
@@ -211,12 +219,7 @@ int run_fuzz(const Options& options, Settings settings) {
   if (ending.reached_too_few(report))
     print_problem(
         {"--min-reached", fmt::format("fewer than {}% of the operations gave a 2xx", ending.min_reached)});
-  for (const auto& [format, path] : ending.reports) {
-    if (const auto problem = write_file(path, format->write(report))) {
-      print_problem(*problem);
-      status = exit_status::could_not_test;
-    }
-  }
+  if (!ending.write_reports(report)) status = exit_status::could_not_test;
   return status;
 }
 

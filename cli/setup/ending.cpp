@@ -3,11 +3,29 @@
 #include <filesystem>
 
 #include "cli/setup/files.hpp"
+#include "cli/setup/oracle_files.hpp"
 #include "cli/terminal/advice.hpp"
+#include "cli/terminal/summary.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
 namespace unrest {
+namespace {
+
+// An oracle file that exists holds people's verdicts and comments.
+void write_report(const ReportFormat& format, const std::string& path, const Report& report) {
+  if (format.name != "oracles") {
+    if (const auto problem = write_file(path, format.write(report))) throw Fatal(*problem);
+    return;
+  }
+  OracleFile file = load_or_begin_oracle_file(path);
+  file.oracles = merge_mined(file.oracles, report.invariants);
+  save_oracle_file(path, file);
+  Terminal terminal;
+  print_next_steps(terminal, {commit_hint(path)});
+}
+
+}  // namespace
 
 Ending::Ending(const Options& options) {
   std::vector<std::string> formats;
@@ -26,6 +44,13 @@ Ending::Ending(const Options& options) {
     std::error_code error;
     if (std::filesystem::equivalent(path, options.spec, error))
       throw Fatal({"--report", "the report would replace the document", "give another path"});
+    const auto is_it = [&, &path = path](const std::string& input) {
+      return std::filesystem::equivalent(path, input, error);
+    };
+    if (std::ranges::any_of(options.arguments, is_it) ||
+        (name != "oracles" && std::ranges::any_of(options.oracles, is_it)))
+      throw Fatal({"--report", "the report would replace one of the inputs", "give another path"});
+    if (name == "oracles" && !options.dry_run) load_or_begin_oracle_file(std::string(path));
     reports.emplace_back(&*format, path);
   }
   if (!is_one_of(options.fail_on, {"error", "warning"}))
@@ -41,6 +66,19 @@ Ending::Ending(const Options& options) {
 bool Ending::reached_too_few(const Report& report) const {
   return 100.0 * static_cast<double>(report.count_reached()) <
          min_reached * static_cast<double>(report.count_tested());
+}
+
+bool Ending::write_reports(const Report& report) const {
+  bool all_written = true;
+  for (const auto& [format, path] : reports) {
+    try {
+      write_report(*format, path, report);
+    } catch (const Fatal& fatal) {
+      print_problem(fatal.problem());
+      all_written = false;
+    }
+  }
+  return all_written;
 }
 
 int Ending::exit_status_for(const Report& report, bool cut_short, Mode mode) const {

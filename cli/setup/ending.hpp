@@ -6,12 +6,14 @@
 
 namespace unrest {
 
-// How `fuzz` ends, and where it writes: checked before the run, so that a slip costs nothing.
+// How `fuzz` or `check` ends, and where it writes: checked before the run, so that a slip costs nothing.
 struct Ending {
   explicit Ending(const Options& options);
 
   int exit_status_for(const Report& report, bool cut_short, Mode mode) const;
   bool reached_too_few(const Report& report) const;
+  // Prints what went wrong, and says whether all were written.
+  bool write_reports(const Report& report) const;
 
   std::vector<std::pair<const ReportFormat*, std::string>> reports;
   Severity fail_on = Severity::error;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "cli/setup/input_file.hpp"
 #include "core/text/text.hpp"
 #include "specs/document/source.hpp"
 
@@ -28,20 +29,22 @@ std::string staging_path(const std::string& path) {
 }  // namespace
 
 Result<std::string> read_file(const std::string& path) {
-  std::error_code error;
-  if (fs::is_directory(path, error)) return Problem{path, "this is a folder", "name the file in it"};
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return Problem{path, "cannot read the file: " + lower(std::strerror(errno)), "check the path"};
   const Problem too_large{
       path, "the file is past the size limit of " + std::to_string(max_document_bytes >> 20) + " MiB",
       "split it, or leave out what is not needed"};
+  std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (!error && size > max_document_bytes) return too_large;
   std::string content;
   content.reserve(error ? 0 : size);
-  for (std::array<char, 65536> chunk{}; file.read(chunk.data(), chunk.size()) || file.gcount() > 0;) {
-    content.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-    if (content.size() > max_document_bytes) return too_large;
+  try {
+    InputFile file(path);
+    for (std::string_view piece = file.next(); !piece.empty(); piece = file.next()) {
+      content += piece;
+      if (content.size() > max_document_bytes) return too_large;
+    }
+  } catch (const Fatal& fatal) {
+    return fatal.problem();
   }
   return content;
 }

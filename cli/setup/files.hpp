@@ -8,7 +8,7 @@
 
 namespace unrest {
 
-// Up to the size limit on documents.
+// Unpacked if it is gzipped, and up to the size limit on documents.
 Result<std::string> read_file(const std::string& path);
 // Makes the folder, and replaces the file only once all of it is written.
 std::optional<Problem> write_file(const std::string& path, std::string_view content);

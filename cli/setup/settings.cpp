@@ -168,6 +168,7 @@ Settings read_settings(const Options& options) {
   }
   if (options.spec != api.name) lay_over(api.spec, options.spec);
   lay_over(settings.store, options.store);
+  settings.oracles = options.oracles;
   lay_over(api.url, options.url);
   lay_over(api.tls_verify, options.tls_verify);
   lay_over(api.request_cert, options.request_cert);
@@ -193,6 +194,14 @@ Settings read_settings(const Options& options) {
     settings.secrets.add("UNREST_PROXY_PASSWORD", cut(proxy->user_info, ":").second);
   settings.connection = connection_for(api);
   return settings;
+}
+
+std::string store_location(const Options& options) {
+  if (!options.store.empty()) return options.store;
+  const std::string file = config_file_for(options);
+  const std::string configured =
+      file.empty() ? "" : read_config(file, {read_file, environment_variable})->store;
+  return configured.empty() ? std::string(usual_store) : configured;
 }
 
 std::optional<Duration> duration_flag(const std::string& flag, const std::string& text) {

@@ -12,6 +12,7 @@ namespace unrest {
 struct Settings {
   ApiConfig api;  // has at least one user
   std::string store;
+  std::vector<std::string> oracles;  // files
   ConnectionOptions connection;
   Secrets secrets;
   Secrets supplied;  // those of them that came from variables in the configuration
@@ -19,6 +20,8 @@ struct Settings {
 
 // These throw Fatal, naming the flag or the line.
 Settings read_settings(const Options& options);
+// For a command that needs nothing else of the configuration.
+std::string store_location(const Options& options);
 std::optional<Duration> duration_flag(const std::string& flag, const std::string& text);
 Mode mode_flag(const std::string& text, Mode usual);
 std::uint64_t seed_or_random(const Options& options);

@@ -74,6 +74,32 @@ void print_operations(Terminal& terminal, const Report& report) {
   for (const auto& [reason, names] : left_out) print_rows(terminal, "Left out: " + reason, names);
 }
 
+void print_findings(Terminal& terminal, const Report& report) {
+  print_faults(terminal, report, Severity::error, most_errors_shown);
+  print_faults(terminal, report, Severity::warning, most_warnings_shown);
+  std::vector<std::string> problems;
+  problems.reserve(report.problems.size());
+  for (const Problem& problem : report.problems) problems.push_back(problem.text());
+  print_rows(terminal, "Problems", problems);
+  std::vector<std::string> idle;
+  for (const Note& note : report.notes) {
+    if (note.kind == "idle_oracle") idle.push_back(note.operation + "  " + note.message);
+  }
+  print_rows(terminal, "Idle oracles", idle);
+}
+
+Terminal& add_fault_count(Terminal& terminal, const Report& report) {
+  const auto errors =
+      static_cast<std::size_t>(std::ranges::count(report.faults, Severity::error, &Fault::severity));
+  const std::size_t warnings = report.faults.size() - errors;
+  terminal.line();
+  return terminal.add(
+      report.faults.empty() ? "No faults" : counted(errors, "error") + " and " + counted(warnings, "warning"),
+      errors > 0     ? Tone::bad
+      : warnings > 0 ? Tone::warning
+                     : Tone::good);
+}
+
 }  // namespace
 
 void print_leftovers(Terminal& terminal, const std::vector<Leftover>& leftovers) {
@@ -90,26 +116,12 @@ void print_leftovers(Terminal& terminal, const std::vector<Leftover>& leftovers)
 }
 
 void print_summary(Terminal& terminal, const Report& report) {
-  print_faults(terminal, report, Severity::error, most_errors_shown);
-  print_faults(terminal, report, Severity::warning, most_warnings_shown);
-  std::vector<std::string> problems;
-  problems.reserve(report.problems.size());
-  for (const Problem& problem : report.problems) problems.push_back(problem.text());
-  print_rows(terminal, "Problems", problems);
+  print_findings(terminal, report);
   print_operations(terminal, report);
   print_leftovers(terminal, report.left_behind);
 
-  const auto errors =
-      static_cast<std::size_t>(std::ranges::count(report.faults, Severity::error, &Fault::severity));
   const std::size_t left_out = report.operations.size() - report.count_tested();
-  const std::size_t warnings = report.faults.size() - errors;
-  terminal.line();
-  terminal
-      .add(report.faults.empty() ? "No faults"
-                                 : counted(errors, "error") + " and " + counted(warnings, "warning"),
-           errors > 0     ? Tone::bad
-           : warnings > 0 ? Tone::warning
-                          : Tone::good)
+  add_fault_count(terminal, report)
       .line(fmt::format(
           ". Reached {} of {}{} with {} in {}{}.{}", report.count_reached(),
           counted(report.count_tested(), "operation"),
@@ -117,6 +129,18 @@ void print_summary(Terminal& terminal, const Report& report) {
           counted(report.total.requests, "request"), describe_duration(report.elapsed),
           report.interrupted ? ", until interrupted" : "",
           report.left_behind.empty() && report.writes != Writes::none ? " Nothing was left behind." : ""));
+}
+
+void print_audit_summary(Terminal& terminal, const Report& report) {
+  print_findings(terminal, report);
+  add_fault_count(terminal, report)
+      .line(fmt::format(". {} of {} failed, in {}.", report.failed_exchanges,
+                        counted(report.total.requests, "exchange"),
+                        counted(report.operations.size(), "operation")));
+}
+
+std::string commit_hint(const std::string& oracle_file) {
+  return fmt::format("commit {0}, and pass --oracles {0} in CI", oracle_file);
 }
 
 void print_next_steps(Terminal& terminal, const std::vector<std::string>& steps) {

@@ -3,8 +3,16 @@
 #include "core/text/text.hpp"
 
 namespace unrest {
+namespace {
 
-Marker::Marker(Random& random) : run_("unr" + random.text(4, "bcdfghjklmnpqrstvwxz")) {}
+constexpr std::string_view marker_start = "unr";
+constexpr std::string_view marker_consonants = "bcdfghjklmnpqrstvwxz";
+constexpr std::size_t consonants_a_marker = 4;
+
+}  // namespace
+
+Marker::Marker(Random& random)
+    : run_(std::string(marker_start) + random.text(consonants_a_marker, marker_consonants)) {}
 
 void Marker::vary(std::string_view salt) {
   Random other(stable_hash(salt, stable_hash(run_)));
@@ -29,6 +37,15 @@ void Marker::renew(Json& values, const std::string& current) const {
       text.replace(at, current.size(), current);
     }
   }
+}
+
+bool shows_any_marker(std::string_view text) {
+  const std::string lowered = lower(text);
+  for (std::string_view rest = cut(lowered, marker_start).second; !rest.empty();
+       rest = cut(rest, marker_start).second) {
+    if (std::min(rest.find_first_not_of(marker_consonants), rest.size()) >= consonants_a_marker) return true;
+  }
+  return false;
 }
 
 bool carries_marker(const Json& value, std::string_view marker) {

@@ -28,6 +28,8 @@ class Marker {
   std::size_t serial_ = 0;
 };
 
+// Whether the text holds the marker of any run.
+bool shows_any_marker(std::string_view text);
 // Whether it is a text with that word in it, in any letter case.
 bool carries_marker(const Json& value, std::string_view marker);
 // The names of an object's members that are.

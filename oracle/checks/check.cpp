@@ -5,6 +5,7 @@
 #include "oracle/checks/contract.hpp"
 #include "oracle/checks/health.hpp"
 #include "oracle/checks/input_handling.hpp"
+#include "oracle/checks/invariant.hpp"
 
 namespace unrest {
 namespace {
@@ -32,6 +33,7 @@ constexpr Check check_table[] = {
      check_dependency_enforced},
     {"valid_refused", "positive_data_acceptance", "an ordinary valid request gets a 400, 415 or 422",
      check_valid_refused},
+    {"invariant", "", "an answer breaks a written, confirmed or trusted oracle", check_invariant},
     {"undeclared_method", "unsupported_method", "a method that the document does not list gets a 2xx",
      nullptr},
     {"created_not_found", "ensure_resource_availability", "what was just created answers 404", nullptr},

@@ -12,6 +12,8 @@
 
 namespace unrest {
 
+class Enforcer;
+
 // One exchange, as the checks see it.
 struct Observation {
   const Operation& operation;
@@ -21,6 +23,8 @@ struct Observation {
   const ParsedJson& body;  // read only if the response says that it is JSON
   bool guessed = false;    // the request holds a made-up id, which may explain a refusal
   std::optional<Duration> time_limit;
+  Enforcer* oracles = nullptr;  // null when none are to be held against this exchange
+  bool has_headers = true;      // a recording may lack the answer's
 };
 
 struct Findings {

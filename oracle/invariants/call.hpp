@@ -18,6 +18,9 @@ struct Call {
   Json response;                  // its body; null unless that is JSON
 };
 
+// Has neither value nor error for an answer that is not meant as JSON.
+ParsedJson parse_answer(const Response& response);
+
 // `values` are a request's decoded inputs, and `body` is the parsed answer.
 Call make_call(const Operation& operation, Json values, const Response& response, Json body);
 

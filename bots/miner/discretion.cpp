@@ -1,0 +1,108 @@
+#include "bots/miner/discretion.hpp"
+
+#include "core/http/url.hpp"
+#include "core/text/text.hpp"
+#include "generator/values/marker.hpp"
+#include "oracle/expression/predicate.hpp"
+#include "oracle/expression/syntax.hpp"
+
+namespace unrest {
+namespace {
+
+// Only a value that recurs can get into an oracle, and such a one shows early.
+constexpr std::size_t calls_searched = 20;
+constexpr std::size_t items_searched = 10;
+constexpr std::size_t shortest_token = 8;
+
+// Fields named "key" or "session" also hold words and links, which are worth mining.
+bool may_be_secret(std::string_view name, std::string_view value) {
+  if (value.size() < shortest_token || is_http_url(value) || !looks_secret(name)) return false;
+  return contains_any(lower(name), {"passw", "secret"}) || std::ranges::any_of(value, is_digit);
+}
+
+void find_in_cookies(std::string_view header, Secrets& secrets) {
+  for (const std::string& cookie : split(header, ";")) {
+    const auto [name, value] = cut(trim(cookie), "=");
+    if (value.size() >= shortest_token) secrets.add("UNREST_COOKIE_" + variable_name(name), value);
+  }
+}
+
+}  // namespace
+
+void find_secrets(const Request& request, Secrets& secrets) {
+  find_secrets(request.headers, secrets);
+  const bool form = contains(request.headers.get("Content-Type"), "urlencoded");
+  for (const std::string& pairs :
+       {std::string(cut(request.url, "?").second), form ? request.body.value_or("") : ""}) {
+    for (const auto& [name, value] : split_query(pairs)) {
+      if (looks_secret(name)) secrets.add_credential(name, decode_query_text(value));
+    }
+  }
+}
+
+void find_secrets(const Headers& headers, Secrets& secrets) {
+  for (const auto& [name, value] : headers) {
+    if (equal_ignoring_case(name, "Cookie")) {
+      secrets.add("UNREST_COOKIE", value);
+      find_in_cookies(value, secrets);
+    } else if (equal_ignoring_case(name, "Set-Cookie")) {
+      find_in_cookies(cut(value, ";").first, secrets);
+    } else if (looks_secret(name) && !lower(name).starts_with("access-control-")) {
+      secrets.add_credential(name, value);
+    }
+  }
+}
+
+void find_secrets(const Json& value, Secrets& secrets) {
+  for (const auto& [name, held] : members_of(value)) {
+    if (held.is_string() && may_be_secret(name, string_of(held)))
+      secrets.add("UNREST_" + variable_name(name), string_of(held));
+    find_secrets(held, secrets);
+  }
+  const Json::array_t& items = elements_of(value);
+  for (std::size_t index = 0; index < std::min(items.size(), items_searched); ++index)
+    find_secrets(items[index], secrets);
+}
+
+void Discretion::notice(const Request& request, const Call& call) {
+  Noticed& noticed = by_operation_[call.operation->name];
+  if (++noticed.calls[call.status] > calls_searched) return;
+  find_secrets(request, noticed.secrets);
+  Headers headers;
+  for (const auto& [name, value] : members_of(call.headers)) headers.add(name, plain_text(value));
+  find_secrets(headers, noticed.secrets);
+  for (const Json* part : {&call.request, &call.response}) find_secrets(*part, noticed.secrets);
+}
+
+std::string Discretion::mask(const std::string& operation, std::string_view text) const {
+  const auto noticed = by_operation_.find(operation);
+  return noticed == by_operation_.end() ? given_.mask(text) : noticed->second.secrets.mask(given_.mask(text));
+}
+
+bool Discretion::gives_away(const Oracle& oracle) const {
+  const Result<Predicate> predicate = Predicate::parse(oracle.expression);
+  // One that is past the language's limits could not be read back.
+  if (!predicate || shows_any_marker(oracle.expression) || contains(oracle.expression, "${")) return true;
+  const auto reveals = [&](const Json& literal) {
+    if (!literal.is_string() && !literal.is_number()) return false;
+    // In a regular expression it is escaped, and of a prefix only its start is there.
+    const std::string text = plain_text(literal);
+    const std::string bare = replace_all(text, "\\", "") + "…";
+    return mask(oracle.operation, text) != text || mask(oracle.operation, bare) != bare;
+  };
+  return any_node(predicate->tree(), [&](const expression::Node& node) {
+    return reveals(node.literal) || std::ranges::any_of(elements_of(node.literal), reveals);
+  });
+}
+
+std::vector<Oracle> Discretion::screen(std::vector<Oracle> oracles) const {
+  std::erase_if(oracles, [&](const Oracle& oracle) { return gives_away(oracle); });
+  return oracles;
+}
+
+std::vector<Note> Discretion::screen(std::vector<Note> notes) const {
+  for (Note& note : notes) note.message = mask(note.operation, note.message);
+  return notes;
+}
+
+}  // namespace unrest

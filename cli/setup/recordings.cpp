@@ -1,0 +1,68 @@
+#include "cli/setup/recordings.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/setup/input_file.hpp"
+#include "core/http/url.hpp"
+#include "core/text/names.hpp"
+#include "core/text/text.hpp"
+
+namespace unrest {
+
+std::string stored_api(Store& store, const std::string& location, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Target& target : store.targets()) names.push_back(target.api);
+  if (has(names, name)) return name;
+  if (names.empty()) throw Fatal({location, "the store knows no API", "run unrest fuzz first"});
+  if (!name.empty())
+    throw Fatal({location, "the store has no API named \"" + name + "\"", suggest_name(name, names)});
+  if (names.size() == 1) return names.front();
+  throw Fatal(
+      {location, "the store has several APIs", "pass --api with one of " + shorten(join(names, ", "), 300)});
+}
+
+Recordings::Recordings(const Options& options, Api& api) : options_(options), router_(api) {
+  if (options.arguments.empty())
+    throw Fatal({"", "no traffic was given", "after the document, name HAR files, Beet's CSV or a store"});
+}
+
+void Recordings::read(const Take& take) {
+  for (const std::string& path : options_.arguments) {
+    read_one(path, [&](Record record) {
+      const std::uint64_t index = count_++;
+      if (record.operation != nullptr) return take(std::move(record), index);
+      if (unmatched_++ > 0) return;
+      const auto url = parse_url(record.request.url);
+      first_unmatched_ = record.request.method + " " + (url ? shorten(url->path, 100) : "…");
+    });
+  }
+  if (count_ == 0)
+    throw Fatal({options_.arguments.front(), "the traffic has no records", "record some requests first"});
+  if (unmatched_ == count_) {
+    throw Fatal({options_.arguments.front(), "no record matches an operation, such as " + first_unmatched_,
+                 "check that this is the document of the API that was recorded"});
+  }
+}
+
+void Recordings::read_one(const std::string& path, const TakeRecord& take) const {
+  if (InputFile file(path); !file.starts_with("SQLite format 3")) {
+    if (const auto problem = read_traffic(path, [&] { return file.next(); }, router_, take))
+      throw Fatal(*problem);
+    return;
+  }
+  const std::unique_ptr<Store> store = open_store(path);
+  for (KeptExchange& kept : store->samples(stored_api(*store, path, options_.stored_api))) {
+    take(make_record(
+        router_, std::move(kept.request),
+        {.status = kept.status, .headers = std::move(kept.headers), .body = std::move(kept.body)}));
+  }
+}
+
+std::string Recordings::summary() const {
+  return "Read " + counted(count_, "record") +
+         (unmatched_ == 0
+              ? "."
+              : fmt::format("; {} matched no operation, such as {}.", unmatched_, first_unmatched_));
+}
+
+}  // namespace unrest

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "oracle/checks/check.hpp"
+
+namespace unrest {
+
+void check_invariant(const Observation& seen, const Finder& finder);
+
+}  // namespace unrest
