@@ -20,6 +20,14 @@ bool may_be_secret(std::string_view name, std::string_view value) {
   return contains_any(lower(name), {"passw", "secret"}) || std::ranges::any_of(value, is_digit);
 }
 
+// As in sort_key=name.
+bool is_plain_word(std::string_view name, std::string_view value) {
+  return value.size() < 2 * shortest_token &&
+         std::ranges::none_of(
+             value, [](char c) { return is_digit(c) || is_upper(c); }) &&
+         !contains_any(lower(name), {"pass", "secret", "token", "api"});
+}
+
 void find_in_cookies(std::string_view header, Secrets& secrets) {
   for (const std::string& cookie : split(header, ";")) {
     const auto [name, value] = cut(trim(cookie), "=");
@@ -35,7 +43,8 @@ void find_secrets(const Request& request, Secrets& secrets) {
   for (const std::string& pairs :
        {std::string(cut(request.url, "?").second), form ? request.body.value_or("") : ""}) {
     for (const auto& [name, value] : split_query(pairs)) {
-      if (looks_secret(name)) secrets.add_credential(name, decode_query_text(value));
+      if (looks_secret(name) && !is_plain_word(name, value))
+        secrets.add_credential(name, decode_query_text(value));
     }
   }
 }

@@ -40,8 +40,8 @@ OracleFile load_or_begin_oracle_file(const std::string& path) {
   if (const auto problem = check_writable(path)) throw Fatal(*problem);
   std::error_code error;
   // A link such as /dev/stdout may lead to a file, but not to one of oracles.
-  return std::filesystem::is_regular_file(path, error) && !path.starts_with("/dev/") ? load_oracle_file(path)
-                                                                                     : OracleFile{};
+  const bool exists = std::filesystem::is_regular_file(path, error) && !path.starts_with("/dev/");
+  return exists && !std::filesystem::is_empty(path, error) ? load_oracle_file(path) : OracleFile{};
 }
 
 void save_oracle_file(const std::string& path, const OracleFile& file) {

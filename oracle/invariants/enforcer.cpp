@@ -104,7 +104,8 @@ std::vector<Note> Enforcer::notes() const {
         notes.push_back({"idle_oracle", operation, text + " was too costly to judge some answers"});
       if (is_hand_written(rule.oracle) && rule.tried && !rule.applied)
         notes.push_back(
-            {"idle_oracle", operation, text + " applied to no answer; check its names and types"});
+            {"idle_oracle", operation,
+             text + " applied to no answer: what it names was never there, or is of another type"});
     }
   }
   return notes;

@@ -68,7 +68,8 @@ class OracleFileReader {
                        oracle_file_format),
            "upgrade Unrest");
     if (number < 1)
-      fail("/format", "this is not an oracle file", "start it with the lines \"format: 1\" and \"oracles:\"");
+      fail("/format", "this is not an oracle file, since it names no format",
+           "start it with the lines \"format: 1\" and \"oracles:\"");
     for (const auto& [key, value] : members_of(source_.root)) {
       if (!is_one_of(key, {"format", "oracles"}))
         fail(pointer_to("", key), "there is no key named \"" + key + "\"",
@@ -207,7 +208,6 @@ class OracleFileReader {
 }  // namespace
 
 Result<OracleFile> read_oracle_file(const std::string& name, std::string_view bytes) {
-  if (trim(bytes).empty()) return OracleFile{};
   try {
     std::vector<std::string> lines = split(decode_saved_text(name, bytes)->text, "\n");
     refuse_tags(name, lines);

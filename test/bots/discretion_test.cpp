@@ -11,7 +11,7 @@ TEST_CASE("No oracle with a secret, the start of one or a run's marker is kept")
   Operation operation;
   operation.name = "GET /me";
   discretion.notice(
-      {"GET", "http://a.test/me?api_key=abcdefgh", {{"Cookie", "sid=cookie-value; lang=en"}}},
+      {"GET", "http://a.test/me?api_key=abcdefgh&sort_key=lang", {{"Cookie", "sid=cookie-value; lang=en"}}},
       {.operation = &operation, .response = {{"refresh_token", "issued-123456"}, {"key", "main_office"}}});
   const auto is_kept = [&](const std::string& expression) {
     return !discretion.screen(std::vector<Oracle>{{"GET /me", 200, expression}}).empty();

@@ -90,6 +90,7 @@ TEST_CASE("Bad traffic, oracles and ids are refused, and no file is lost") {
   rig.files.write("t.har", recording());
   rig.files.write("other.har", json_text({{"log", {{"entries", Json::array({har_entry("/else", {})})}}}}));
   rig.files.write("o.yaml", "format: 1\noracles:\n  GET /item:\n    - status == 200\n");
+  rig.files.write("empty.yaml", "");
   rig.shell("gzip -c t.har | head -c 300 > cut.gz");
   for (const auto& [command, part] : NamedValues{
            {"mine api.yaml t.har", "pass -o"},
@@ -100,6 +101,7 @@ TEST_CASE("Bad traffic, oracles and ids are refused, and no file is lost") {
            {"check api.yaml t.har --oracles o.yaml",
             "o.yaml:3:3: the document has no operation named \"GET /item\"; did you mean GET /items?"},
            {"check api.yaml t.har --report json=t.har", "would replace"},
+           {"check api.yaml t.har --oracles empty.yaml", "empty.yaml"},
            {"oracles confirm o.yaml", "no oracle was named"},
            {"oracles reject o.yaml 0123abcd", "no oracle has the id"},
            {"oracles list", "there is no store"},
