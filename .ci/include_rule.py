@@ -16,6 +16,7 @@ _HEAVY_LIBRARIES = {
     "CLI/": "CLI11::",
     "pugixml": "pugixml::",
     "zlib.h": "ZLIB::",
+    "z3": "PkgConfig::z3",
 }
 _INCLUDE = re.compile(r'#\s*include\s*[<"]([^>"]+)[>"]')
 _TESTS = "test"
@@ -38,6 +39,7 @@ class IncludeRule:
         self._files = files
         self._declarations = dict(re.findall(r"^unrest_folder\((\w+)([^)]*)\)", cmake_lists, re.MULTILINE))
         self._declarations[_TESTS] = f"USES {' '.join(self._declarations)} PRIVATE {test_cmake_lists}"
+        self._declarations["bench"] = "USES generator"
 
     def check(self, path: str) -> Iterator[Violation]:
         folder = _folder_of(path)

@@ -126,6 +126,7 @@ void Courier::publish_unjudged(Request request, Response response, std::string p
 }
 
 void Courier::publish(Exchange exchange) {
+  requests_ += exchange.addendum == Addendum::none ? 1 : 0;
   exchange.producer = settings_.producer;
   exchange.number = ++published_;
   exchange.time = clock_.now();

@@ -49,7 +49,7 @@ class Courier : private Transport {
   const std::deque<Identity>& identities() const { return identities_; }
   const std::string& producer() const { return settings_.producer; }
   Clock& clock() { return clock_; }
-  std::uint64_t published() const { return published_; }
+  std::uint64_t requests() const { return requests_; }
   // Set once the API cannot be reached, and waiting has not helped.
   const std::optional<Problem>& outage() const { return outage_; }
 
@@ -67,6 +67,7 @@ class Courier : private Transport {
   std::deque<Identity> identities_;
   std::set<std::pair<std::size_t, std::string>> refusing_fresh_tokens_;  // user and operation
   std::uint64_t published_ = 0;
+  std::uint64_t requests_ = 0;
   bool ever_connected_ = false;
   std::optional<Problem> outage_;
 };

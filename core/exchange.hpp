@@ -20,6 +20,9 @@ struct ParsedExchange {
   const Json* body;    // a JSON null unless the answer is JSON
 };
 
+// An exchange may be told again, with a failure that could be judged only later. It is then no new request.
+enum class Addendum { none, first_failure, further_failure };
+
 // One request, its answer, and what its sender made of them.
 struct Exchange {
   std::string producer;
@@ -32,6 +35,7 @@ struct Exchange {
   Response response;
   std::optional<ParsedExchange> sound;  // only for a request that is not invalid, damaged or exotic
 
+  Addendum addendum = Addendum::none;
   std::string deleted_entry;  // of the ledger, when this exchange deleted its resource
 
   std::vector<Failure> failures;

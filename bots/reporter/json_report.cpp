@@ -102,6 +102,8 @@ std::string write_json_report(const Report& report) {
     json["failed_records"] = report.recorded->failed;
     json["unmatched_records"] = report.recorded->unmatched;
   }
+  for (const LearnedRule& learned : report.dependencies)
+    json["dependencies"].push_back({{"operation", learned.operation}, {"rule", learned.rule}});
   for (const Note& note : report.notes)
     json["notes"].push_back({{"kind", note.kind}, {"operation", note.operation}, {"message", note.message}});
   for (const Leftover& left : report.left_behind) {

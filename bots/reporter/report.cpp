@@ -2,6 +2,7 @@
 
 #include "bots/reporter/assertions/assertions.hpp"
 #include "bots/reporter/json_report.hpp"
+#include "bots/reporter/overlay_report.hpp"
 #include "oracle/invariants/oracle_file.hpp"
 
 namespace unrest {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr ReportFormat report_formats[] = {
     {"json", write_json_report},
+    {"overlay", write_overlay_report},
     {"oracles", [](const Report& report) { return write_oracle_file({.oracles = report.invariants}); }},
     {"postman", write_postman_collection},
     {"pytest", write_pytest_module},

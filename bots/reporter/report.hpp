@@ -50,6 +50,8 @@ struct Report {
   std::vector<Oracle> invariants;
   std::vector<OracleSubject> subjects;
   std::optional<RecordedTraffic> recorded;
+  std::vector<LearnedRule> dependencies;  // in the order of their operations' names
+  std::size_t lessons_recalled = 0;       // operations whose learning went on from an earlier run
 
   std::size_t count_tested() const;
   std::size_t count_reached() const;

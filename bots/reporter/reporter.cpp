@@ -19,12 +19,12 @@ void count(Tally& tally, const Response& response) {
 void Reporter::consume(const Exchange& exchange) {
   if (exchange.producer != producer_) flush();
   book_.record(exchange);
-  failed_exchanges_ += exchange.failures.empty() ? 0 : 1;
+  failed_exchanges_ += exchange.failures.empty() || exchange.addendum == Addendum::further_failure ? 0 : 1;
   for (const Note& note : exchange.notes) {
     if (notes_.size() < most_notes) notes_.insert(note);
   }
-  count(total_, exchange.response);
-  if (!exchange.operation.empty()) {
+  if (exchange.addendum == Addendum::none) count(total_, exchange.response);
+  if (exchange.addendum == Addendum::none && !exchange.operation.empty()) {
     count(by_operation_[exchange.operation], exchange.response);
     OperationTotals& totals = unsaved_totals_[exchange.operation];
     totals = {exchange.operation, totals.requests + 1,

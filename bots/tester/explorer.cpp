@@ -12,6 +12,7 @@ constexpr int deepest_provision = 5;
 constexpr std::size_t most_provisions = 7;  // for one request
 constexpr int provision_patience = 6;
 constexpr int tries_to_suit_mode = 25;
+constexpr double share_steered = 0.9;
 constexpr std::uint64_t first_back_off = 40;  // requests
 
 // Whether another input might do better. Servers also fail outright on what they should refuse.
@@ -132,6 +133,7 @@ Case Explorer::draft_attempt(const Operation& operation, const Aim& aim, std::ui
                    ? memory.seeded_case(session_.world, attempt > 0)
                    : memory.fresh_case(session_.world, fills.at(turn % fills.size()));
   if (!draft.settled && turn % 3 == 2) add_telling_fields(draft, session_.world);
+  session_.learning.steer(draft);
   draft.strategy = "stateful";
   draft.must_create = aim.depth > 0 || aim.reserve;
   return draft;
@@ -261,15 +263,18 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
   for (int attempt = 1; attempt <= tries_to_suit_mode; ++attempt) {
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
+    // What a rule refuses may still crash the API.
+    if (strategy->name != "learned" && (mode == Mode::positive || session_.random.chance(share_steered)))
+      session_.learning.steer(proposal);
     keep_dependencies(proposal, session_.world);
     auto ready = co_await prepare(std::move(proposal), aim, effort);
     if (!ready) co_return;
     if (mode != Mode::all) {
       const Verdict verdict = session_.judge(*ready);
-      // Where a schema could not be read, no request is certainly valid.
-      const bool best_there_is = attempt == tries_to_suit_mode && mode == Mode::positive &&
-                                 verdict.validity == Validity::uncertain && ready->varied.empty() &&
-                                 ready->damage == nullptr;
+      // Where a schema could not be read, no request is certainly valid. A learner finds out by asking.
+      const bool best_there_is = (attempt == tries_to_suit_mode || strategy->name == "learned") &&
+                                 mode == Mode::positive && verdict.validity == Validity::uncertain &&
+                                 ready->varied.empty() && ready->damage == nullptr;
       if (!suits_mode(verdict, mode) && !best_there_is) continue;
     }
     const Outcome outcome = co_await bookkeeper_.send(*ready);

@@ -82,6 +82,8 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
             random,
             marker,
             std::chrono::floor<std::chrono::days>(courier.clock().now())},
+      learning(world, settings.operations, has(settings.strategies, &strategy_named("learned")),
+               settings.lessons),
       policy_(policy),
       recurrence_(settings.operations.size()) {
   for (const Operation* operation : settings.operations) tested_.insert(operation->index);
@@ -90,8 +92,7 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
 }
 
 bool Session::exhausted() const {
-  const bool spent =
-      settings.budget.requests && courier.published() + in_flight_ >= *settings.budget.requests;
+  const bool spent = settings.budget.requests && courier.requests() + in_flight_ >= *settings.budget.requests;
   return spent || courier.clock().now() >= deadline_ || courier.outage() || settings.should_stop();
 }
 
@@ -176,10 +177,12 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   const bool moved =
       outcome.response.succeeded() && sent.target != nullptr && world.model.part_of(*sent.operation).moves;
   if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
+  learning.observe(sent, outcome.verdict, exchange);
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
   if (is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
     exchange.sound = {&outcome.verdict.values, &outcome.body};
   courier.publish(std::move(exchange));
+  for (Exchange& addendum : learning.release(false)) courier.publish(std::move(addendum));
   co_return outcome;
 }
 
@@ -272,7 +275,8 @@ std::optional<Case> Session::take_suspect() {
   return suspect;
 }
 
-void Session::blame_last_cut() {
+void Session::conclude() {
+  for (Exchange& addendum : learning.release(true)) courier.publish(std::move(addendum));
   if (courier.outage() && last_cut_) courier.publish(*std::exchange(last_cut_, std::nullopt));
 }
 

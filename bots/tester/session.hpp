@@ -6,6 +6,7 @@
 
 #include "bots/collector/collector.hpp"
 #include "bots/courier.hpp"
+#include "bots/tester/learning.hpp"
 #include "bots/tester/settings.hpp"
 #include "generator/cases/reproduction.hpp"
 #include "generator/strategies/bandit.hpp"
@@ -51,7 +52,7 @@ class Session {
   std::optional<Case> case_about(const Operation& operation, const ThingPtr& thing, bool widest = false);
 
   OperationMemory& memory_of(const Operation& operation) {
-    return memories_.try_emplace(operation.index, operation).first->second;
+    return memories_.try_emplace(operation.index, operation, learning.learner_of(operation)).first->second;
   }
   Standing& standing_of(const Operation& operation) { return standings_[operation.index]; }
   StateGraph& states_of(const Kind& kind) { return states_[kind.index]; }
@@ -70,8 +71,9 @@ class Session {
   bool has_reported(const Failure& failure) const;
   // A request whose failure is not yet believed, once it is time to try it again.
   std::optional<Case> take_suspect();
-  // When the API has gone for good, reports the request that it was cut off in.
-  void blame_last_cut();
+  // Reports what could be judged only at the end: the refusals that no rule explains and, if the API has gone
+  // for good, the request that it was cut off in.
+  void conclude();
 
   const TesterSettings settings;
   Courier& courier;
@@ -79,6 +81,7 @@ class Session {
   Marker marker;
   Inventory inventory;
   const World world;
+  Learning learning;
 
  private:
   class InFlight;

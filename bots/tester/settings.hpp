@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -32,6 +33,7 @@ struct TesterSettings {
   Enforcer* oracles = nullptr;
   std::vector<ValueRule> values;
   std::vector<Oracle> relations;  // from earlier runs, or from a person
+  std::map<std::string, std::string> lessons;  // of earlier runs, by operation
   std::set<std::string> private_operations;
   Budget budget;
   std::size_t workers = 4;

@@ -42,8 +42,9 @@ Task<> Tester::run() {
   }
   std::vector<Bandit::Player> players;
   for (const Operation* operation : session_.settings.operations) {
+    OperationMemory& memory = session_.memory_of(*operation);
     players.push_back(
-        {&session_.memory_of(*operation), &session_.standing_of(*operation), session_.settings.strategies});
+        {&memory, &session_.standing_of(*operation), strategies_for(memory, session_.settings.strategies)});
   }
   Bandit bandit(std::move(players));
   while (goes_on(bandit)) {
@@ -53,7 +54,7 @@ Task<> Tester::run() {
     co_await run_together(std::move(workers));
     if (comparer_.is_due()) co_await comparer_.run_round();
   }
-  session_.blame_last_cut();
+  session_.conclude();
 }
 
 Task<> Tester::survey() {

@@ -21,6 +21,7 @@ class Tester {
   Task<> run();
   // Logs out, where the API has an operation for it. For after the cleaning up.
   Task<> take_leave();
+  const Learning& learning() const { return session_.learning; }
 
   const RelationBook& relations() const { return relations_; }
 

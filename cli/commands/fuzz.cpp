@@ -61,6 +61,7 @@ class FuzzRun {
   FuzzRun(EventLoop& loop, Settings& settings, Plan& plan, Store& store, RunOracles& oracles)
       : loop_(loop),
         plan_(plan),
+        store_(store),
         started_(loop.now()),
         link_(loop, settings,
               {.producer = fmt::format("fuzz-{}-{}", started_.time_since_epoch().count(), getpid()),
@@ -79,7 +80,8 @@ class FuzzRun {
     if (const auto problem = loop_.run(courier.prepare())) throw Fatal(*problem);
     for (const Identity& identity : courier.identities()) plan_.policy.know_self(identity.own_names());
     plan_.tester.should_stop = [&] { return link_.interrupted() || has_enough(reporter_.book()); };
-    Tester tester(plan_.tester, plan_.model, plan_.policy, courier, collector_);
+    plan_.tester.lessons = store_.lessons(plan_.api_name, Learning::topic);
+    Tester& tester = tester_.emplace(plan_.tester, plan_.model, plan_.policy, courier, collector_);
 
     std::string_view stage = "testing";
     loop_.every(terminal.is_live() ? 100ms : 10s, [&] { terminal.show_progress(progress(stage)); });
@@ -99,6 +101,8 @@ class FuzzRun {
     loop_.every({}, nullptr);
     terminal.clear_progress();
     reporter_.flush();
+    for (const auto& [operation, lesson] : tester.learning().lessons())
+      store_.save_lesson(plan_.api_name, Learning::topic, operation, lesson);
     if (courier.outage()) cut_short_ = courier.outage();
   }
 
@@ -121,6 +125,10 @@ class FuzzRun {
                   .curl = curl_options(settings)};
     for (const Note& note : relations_.notes())
       report.notes.push_back({note.kind, note.operation, settings.secrets.mask(note.message)});
+    const Learning& learning = tester_->learning();
+    report.dependencies = learning.rules();
+    report.lessons_recalled = learning.recalled();
+    std::ranges::move(learning.notes(), std::back_inserter(report.notes));
     if (cut_short_) report.problems.insert(report.problems.begin(), *cut_short_);
     for (const Heading* heading : plan_.selected) {
       const auto tally = reporter_.by_operation().find(heading->name);
@@ -152,11 +160,13 @@ class FuzzRun {
 
   EventLoop& loop_;
   Plan& plan_;
+  Store& store_;
   Instant started_;
   ApiLink link_;
   Reporter reporter_;
   Collector collector_;
   RelationBook relations_;
+  std::optional<Tester> tester_;
   std::optional<Problem> cut_short_;
 };
 

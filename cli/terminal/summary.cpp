@@ -52,6 +52,20 @@ void print_faults(Terminal& terminal, const Report& report, Severity severity, s
       Tone::strong);
 }
 
+void print_learned_rules(Terminal& terminal, const Report& report) {
+  std::vector<std::string> rows;
+  rows.reserve(report.dependencies.size());
+  for (const LearnedRule& learned : report.dependencies)
+    rows.push_back(learned.operation + "  " + learned.rule);
+  print_rows(terminal, "Rules that the API enforces and the document lacks (--report overlay=PATH adds them)",
+             rows);
+  if (report.lessons_recalled == 0) return;
+  terminal.line();
+  terminal.line(fmt::format("What earlier runs learned of {} carried over from the store.",
+                            counted(report.lessons_recalled, "operation")),
+                Tone::faint);
+}
+
 std::string usual_answer(const Tally& tally) {
   if (tally.requests == 0)
     return "never sent: the budget ran out, or it had no id that is safe to write to (see allow_writes)";
@@ -117,6 +131,7 @@ void print_leftovers(Terminal& terminal, const std::vector<Leftover>& leftovers)
 
 void print_summary(Terminal& terminal, const Report& report) {
   print_findings(terminal, report);
+  print_learned_rules(terminal, report);
   print_operations(terminal, report);
   print_leftovers(terminal, report.left_behind);
 

@@ -67,4 +67,10 @@ struct Note {
   auto operator<=>(const Note&) const = default;
 };
 
+// A rule between inputs that the API enforces, and its document lacks.
+struct LearnedRule {
+  std::string operation;
+  std::string rule;  // in IDL
+};
+
 }  // namespace unrest

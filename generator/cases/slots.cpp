@@ -1,6 +1,7 @@
 #include "generator/cases/slots.hpp"
 
 #include "core/json/pointer.hpp"
+#include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
 
 namespace unrest {
@@ -64,6 +65,10 @@ std::vector<Slot> slots_of(const Operation& operation, const Inputs& inputs) {
         *inputs.body());
   }
   return slots;
+}
+
+bool may_have_to_be_unique(const Shape& shape, std::string_view name) {
+  return !shape.choices && (!shape.patterns.empty() || shape.format == "uuid" || is_handle_name(name));
 }
 
 bool apply_edit(Json& values, const Edit& edit, const Json& donor) {

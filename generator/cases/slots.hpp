@@ -26,6 +26,9 @@ struct Slot {
 // Parents before their parts.
 std::vector<Slot> slots_of(const Operation& operation, const Inputs& inputs);
 
+// Whether a creation that repeats an earlier one's value there may be refused for it.
+bool may_have_to_be_unique(const Shape& shape, std::string_view name);
+
 // Sets a value, or removes it.
 struct Edit {
   std::string pointer;

@@ -1,5 +1,7 @@
 #include "generator/strategies/bandit.hpp"
 
+#include "generator/learning/learner.hpp"
+
 namespace unrest {
 namespace {
 
@@ -16,6 +18,8 @@ constexpr double unlived_value = 0.15;
 // Only a flow can reach an operation that needs its resource in another state.
 constexpr std::uint64_t most_unlocking_flows = 20;
 constexpr double unlocking_value = 6;
+// Until its rules are known, most of an operation's other requests are wasted.
+constexpr double curious_value = 4;
 
 }  // namespace
 
@@ -55,6 +59,8 @@ double Bandit::value(std::size_t player, std::size_t arm) const {
       name == "examples" || (!has_inputs && name != "stateful") ? prior_gain / 5 : prior_gain;
   if (name == "stateful" && who.standing->awaits_state() && record.turns < most_unlocking_flows)
     return unlocking_value;
+  if (name == "learned" && who.memory->learner() != nullptr && who.memory->learner()->is_curious())
+    return curious_value;
   const bool unwalked = name == "boundary" && who.memory->walk.unwalked() > 0 && who.standing->successes > 0;
   const bool unlived = name == "stateful" && record.turns < least_flows && who.standing->successes > 0 &&
                        !is_read_method(who.memory->operation().method);

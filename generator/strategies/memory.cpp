@@ -2,7 +2,6 @@
 
 #include "core/json/pointer.hpp"
 #include "generator/constraints/satisfy.hpp"
-#include "specs/resources/naming.hpp"
 
 namespace unrest {
 namespace {
@@ -54,9 +53,7 @@ Case OperationMemory::seeded_case(const World& world, bool plainest) const {
         string_of(value).find(again.marker) != std::string::npos)
       continue;
     const bool taught = std::ranges::find(lessons_, slot.pointer, &Edit::pointer) != lessons_.end();
-    const bool unique =
-        !slot.shape.patterns.empty() || slot.shape.format == "uuid" || is_handle_name(slot.name);
-    if (unique && !taught && !slot.shape.choices)
+    if (!taught && may_have_to_be_unique(slot.shape, slot.name))
       set_at(again.inputs.values, slot.pointer, maker.make(slot.shape, slot.name));
   }
   keep_dependencies(again, world);

@@ -7,12 +7,16 @@
 
 namespace unrest {
 
+class Learner;
+
 // What a tester remembers of one operation, and the requests that it makes from that.
 class OperationMemory {
  public:
-  explicit OperationMemory(const Operation& operation) : operation_(&operation) {}
+  explicit OperationMemory(const Operation& operation, Learner* learner = nullptr)
+      : operation_(&operation), learner_(learner) {}
 
   const Operation& operation() const { return *operation_; }
+  Learner* learner() const { return learner_; }  // null where nothing is learned
   bool has_seed() const { return !seeds_.empty(); }
 
   // A new request, with what refusals have taught.
@@ -38,6 +42,7 @@ class OperationMemory {
   };
 
   const Operation* operation_;
+  Learner* learner_;
   std::vector<Seed> seeds_;  // the plainest first
   std::vector<Edit> lessons_;
 };

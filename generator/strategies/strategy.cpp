@@ -7,6 +7,7 @@
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "generator/constraints/constraint_strategy.hpp"
+#include "generator/learning/learner.hpp"
 
 namespace unrest {
 namespace {
@@ -89,6 +90,23 @@ Case propose_farthest(OperationMemory& memory, const World& world, Mode mode) {
   return best;
 }
 
+bool has_dependencies(const OperationMemory& memory) {
+  return !memory.operation().dependencies.empty();
+}
+
+bool has_learner(const OperationMemory& memory) {
+  return memory.learner() != nullptr;
+}
+
+Case propose_learned(OperationMemory& memory, const World& world, Mode mode) {
+  if (!has_learner(memory) || mode == Mode::negative) return propose_random(memory, world, mode);
+  Case subject = memory.fresh_case(world, fill::usual);
+  ValueMaker maker(world.random, world.today, fill::usual, subject.is_read() ? "" : subject.marker);
+  memory.learner()->propose(subject.inputs, maker);
+  world.marker.renew(subject.inputs.values, subject.marker);
+  return subject;
+}
+
 constexpr Strategy strategy_table[] = {
     {"examples", "the document's examples and defaults", propose_example},
     {"boundary", "each bound, choice and constraint of each input, met once and broken once",
@@ -97,7 +115,9 @@ constexpr Strategy strategy_table[] = {
     {"perturb", "an accepted request with a few things changed", propose_perturbation},
     {"adaptive", "of several random requests, the one farthest from those before", propose_farthest},
     {"constraint", "requests that keep the declared rules between inputs, or break just one",
-     propose_constrained},
+     propose_constrained, has_dependencies},
+    {"learned", "what teaches most about which requests are accepted, and then new ones that will be",
+     propose_learned, has_learner},
     {"stateful", "create, read, change, act on and delete a resource, checking each step", nullptr},
 };
 
@@ -130,6 +150,15 @@ std::span<const Strategy> all_strategies() {
 
 const Strategy& strategy_named(std::string_view name) {
   return *std::ranges::find(strategy_table, name, &Strategy::name);
+}
+
+std::vector<const Strategy*> strategies_for(const OperationMemory& memory,
+                                            const std::vector<const Strategy*>& chosen) {
+  std::vector<const Strategy*> suited = chosen;
+  std::erase_if(suited, [&](const Strategy* strategy) {
+    return strategy->suits != nullptr && !strategy->suits(memory);
+  });
+  return suited.empty() ? chosen : suited;
 }
 
 Result<std::vector<const Strategy*>> select_strategies(const std::vector<std::string>& names) {

@@ -18,13 +18,18 @@ struct Strategy {
   std::string_view name;
   std::string_view summary;
   Case (*propose)(OperationMemory& memory, const World& world,
-                  Mode mode);  // null for `stateful`, which runs flows
+                  Mode mode);                              // null for `stateful`, which runs flows
+  bool (*suits)(const OperationMemory& memory) = nullptr;  // null where it suits every operation
 };
 
 std::span<const Strategy> all_strategies();
 const Strategy& strategy_named(std::string_view name);
 // "auto" stands for all of them.
 Result<std::vector<const Strategy*>> select_strategies(const std::vector<std::string>& names);
+
+// Those of the chosen ones that suit the operation, or all of them if none does.
+std::vector<const Strategy*> strategies_for(const OperationMemory& memory,
+                                            const std::vector<const Strategy*>& chosen);
 
 // Replaces one input by one of its variations, and says which.
 void vary_one_input(Case& subject, const World& world);

@@ -37,6 +37,11 @@ std::string error_text(const Response& response) {
   return std::string(trim(text));
 }
 
+bool blames_state(const Response& response) {
+  return contains_any(lower(response.body.substr(0, 2000)),
+                      {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"});
+}
+
 std::string quoted_error(const Response& response) {
   const std::string text = error_text(response);
   return text.empty() ? "" : ": " + text;

@@ -11,5 +11,7 @@ std::string error_text(const Response& response);
 // The same after a colon, or nothing for an empty body. It is not shortened: that has to wait until
 // secrets have been masked.
 std::string quoted_error(const Response& response);
+// Whether it speaks of what exists or does not. Many frameworks give 400 where others give 404 or 409.
+bool blames_state(const Response& response);
 
 }  // namespace unrest

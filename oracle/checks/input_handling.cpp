@@ -56,10 +56,7 @@ void check_valid_refused(const Observation& seen, const Finder& finder) {
     return;
   // A rule that we could not read may forbid the request.
   if (!seen.operation.dependencies_complete) return;
-  // Many frameworks give 400 where others give 404 or 409: the state of the data explains it.
-  if (contains_any(lower(seen.response.body.substr(0, 2000)),
-                   {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"}))
-    return;
+  if (blames_state(seen.response)) return;
   finder.fail(Severity::warning, seen.operation.name,
               fmt::format("answered {} to a request that the document allows{}", status,
                           quoted_error(seen.response)));

@@ -1,0 +1,119 @@
+#include "bots/tester/learning.hpp"
+
+#include "core/text/text.hpp"
+#include "oracle/checks/error_text.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::size_t most_withheld = 96;  // an operation
+constexpr std::size_t longest_withheld_answer = 4000;
+
+// Whether the refusal is of the request's inputs, and not of its sender, its pace or the state of the data.
+bool refuses_inputs(const Case& sent, const Response& response) {
+  const bool may_be_state =
+      has(sent.operation->path, '{') || !sent.referred.empty() || sent.guessed || !sent.is_read();
+  const bool ambiguous = response.status == 404 || response.status == 409;
+  return (response.status == 400 || response.status == 422 || (ambiguous && !may_be_state)) &&
+         !blames_state(response);
+}
+
+// Whether it has something that may have been refused for itself, and that a learner does not see.
+bool is_odd(const Case& sent, const Verdict& verdict) {
+  return !sent.ordinary || !sent.varied.empty() || verdict.validity == Validity::uncertain ||
+         (has(sent.operation->path, '{') && sent.target == nullptr);
+}
+
+}  // namespace
+
+Learning::Learning(const World& world, const std::vector<const Operation*>& operations, bool enabled,
+                   const Lessons& lessons)
+    : world_(world) {
+  for (const Operation* operation : enabled ? operations : std::vector<const Operation*>()) {
+    InputSpace space(*operation);
+    if (!space.can_have_rules()) continue;
+    auto learner = std::make_unique<Learner>(*operation, std::move(space), world.random, world.today);
+    const auto lesson = lessons.find(operation->name);
+    if (lesson != lessons.end() && learner->recall(lesson->second)) ++recalled_;
+    pupils_[operation->name].learner = std::move(learner);
+  }
+}
+
+Learner* Learning::learner_of(const Operation& operation) const {
+  const auto pupil = pupils_.find(operation.name);
+  return pupil != pupils_.end() ? pupil->second.learner.get() : nullptr;
+}
+
+void Learning::steer(Case& subject) const {
+  Learner* learner = learner_of(*subject.operation);
+  if (learner == nullptr || subject.inputs.content != 0) return;
+  ValueMaker maker(world_.random, world_.today, fill::least, subject.is_read() ? "" : subject.marker);
+  learner->steer(subject.inputs, subject.varied, maker);
+}
+
+void Learning::observe(const Case& sent, const Verdict& verdict, Exchange& exchange) {
+  const auto found = pupils_.find(exchange.operation);
+  if (found == pupils_.end() || verdict.validity == Validity::invalid || sent.damage != nullptr) return;
+  Learner& learner = *found->second.learner;
+  const bool refusal_teaches = refuses_inputs(sent, exchange.response) && !verdict.exotic &&
+                               !(is_odd(sent, verdict) && learner.is_puzzled());
+  if (sent.inputs.content == 0 && (exchange.response.succeeded() || refusal_teaches))
+    learner.record(verdict.values, exchange.response.succeeded());
+  withhold(found->second, verdict, exchange);
+}
+
+void Learning::withhold(Pupil& pupil, const Verdict& verdict, Exchange& exchange) {
+  const auto failure = std::ranges::find(exchange.failures, "valid_refused", &Failure::check);
+  if (failure == exchange.failures.end()) return;
+  Exchange addendum = exchange;
+  addendum.failures = {*failure};
+  addendum.notes.clear();
+  addendum.sound.reset();
+  addendum.response.body.resize(std::min(exchange.response.body.size(), longest_withheld_answer));
+  exchange.failures.erase(failure);
+  addendum.addendum = exchange.failures.empty() ? Addendum::first_failure : Addendum::further_failure;
+  if (exchange.failures.empty()) exchange.steps.clear();
+  pupil.withheld.push_back({pupil.learner->point_of(verdict.values), std::move(addendum)});
+  if (pupil.withheld.size() > most_withheld) settle(pupil, most_withheld);
+}
+
+void Learning::settle(Pupil& pupil, std::size_t kept) {
+  std::erase_if(pupil.withheld,
+                [&](const Refusal& refusal) { return pupil.learner->excuses(refusal.point); });
+  const auto last = pupil.withheld.end() - static_cast<std::ptrdiff_t>(std::min(kept, pupil.withheld.size()));
+  for (auto refusal = pupil.withheld.begin(); refusal != last; ++refusal)
+    released_.push_back(std::move(refusal->exchange));
+  pupil.withheld.erase(pupil.withheld.begin(), last);
+}
+
+std::vector<Exchange> Learning::release(bool all) {
+  if (all) {
+    for (auto& [operation, pupil] : pupils_) settle(pupil, 0);
+  }
+  return std::exchange(released_, {});
+}
+
+std::vector<LearnedRule> Learning::rules() const {
+  std::vector<LearnedRule> rules;
+  for (const auto& [operation, pupil] : pupils_) {
+    for (std::string& rule : pupil.learner->rules()) rules.push_back({operation, std::move(rule)});
+  }
+  return rules;
+}
+
+std::vector<Note> Learning::notes() const {
+  std::vector<Note> notes;
+  for (const auto& [operation, pupil] : pupils_)
+    std::ranges::move(pupil.learner->notes(), std::back_inserter(notes));
+  return notes;
+}
+
+Learning::Lessons Learning::lessons() const {
+  Lessons lessons;
+  for (const auto& [operation, pupil] : pupils_) {
+    if (pupil.learner->has_news()) lessons[operation] = pupil.learner->lesson();
+  }
+  return lessons;
+}
+
+}  // namespace unrest

@@ -1,0 +1,185 @@
+#include "generator/learning/learner.hpp"
+
+#include "core/json/pointer.hpp"
+#include "core/text/text.hpp"
+#include "generator/cases/slots.hpp"
+#include "generator/constraints/satisfy.hpp"
+#include "generator/learning/lesson.hpp"
+#include "generator/learning/rules/challenge.hpp"
+#include "generator/learning/rules/wording.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr int tries_to_steer = 8;
+constexpr int tries_for_unlisted = 4;
+constexpr std::size_t longest_proven_value = 2000;
+constexpr std::size_t refusals_that_puzzle = 3;
+// Wrong guesses that it may make for nothing, and for each that stands. Past them it has no claim to the
+// budget.
+constexpr std::size_t free_guesses = 8;
+constexpr std::size_t guesses_a_find = 6;
+constexpr std::size_t first_searches = 30;
+
+// In trials. An API may drop a rule at any time, and is likeliest to have done so between two runs.
+constexpr std::uint64_t between_rechecks = 400;
+constexpr std::uint64_t between_rechecks_of_recalled = 8;
+
+}  // namespace
+
+Learner::Learner(const Operation& operation, InputSpace space, Random& random, Day today)
+    : operation_(operation),
+      space_(std::move(space)),
+      maker_(space_, random, today),
+      scout_(space_),
+      proven_(space_.size()) {}
+
+Json Learner::free_value(std::size_t index, ValueMaker& maker, bool proven) const {
+  const Variable& variable = space_[index];
+  const bool reusable = operation_.method != "POST" || !may_have_to_be_unique(variable.shape, variable.name);
+  if (proven && reusable && !proven_[index].is_null()) return proven_[index];
+  Json value = maker.make(variable.shape, variable.name);
+  for (int attempt = 0; attempt < tries_for_unlisted && has(variable.choices, value); ++attempt)
+    value = maker.make(variable.shape, variable.name);
+  return value;
+}
+
+// With `proven` values, a refusal cannot be put down to what a text says.
+void Learner::write(const Point& point, Inputs& inputs, ValueMaker& maker, bool proven) const {
+  for (std::size_t index = 0; index < space_.size(); ++index) {
+    const Variable& variable = space_[index];
+    const Json* present = find_at(inputs.values, variable.pointer);
+    if (!is_sent(point[index])) {
+      if (present != nullptr && !present->is_null()) erase_at(inputs.values, variable.pointer);
+      continue;
+    }
+    const std::optional<Json> value = space_.value_of(index, point[index]);
+    const bool renew = proven && !value && !proven_[index].is_null();
+    if (present != nullptr && !renew && variable.cell_of(*present) == point[index]) continue;
+    apply_edit(inputs.values, {variable.pointer, value ? value : free_value(index, maker, proven)}, nullptr);
+  }
+}
+
+std::optional<Point> Learner::recheck() {
+  const auto oldest = std::ranges::min_element(theory_.hypotheses, {}, &Hypothesis::last_challenged);
+  if (oldest == theory_.hypotheses.end()) return std::nullopt;
+  const bool unseen_this_run = oldest->last_challenged < recalled_;
+  if (theory_.trials.count <
+      last_recheck_ + (unseen_this_run ? between_rechecks_of_recalled : between_rechecks))
+    return std::nullopt;
+  last_recheck_ = theory_.trials.count;
+  return challenge_again(theory_, *oldest, maker_);
+}
+
+void Learner::propose(Inputs& inputs, ValueMaker& maker) {
+  const bool can_challenge = !theory_.trials.accepted.empty();
+  std::optional<Point> challenge =
+      can_challenge ? next_challenge(theory_, maker_, scout_.coverage(), !scout_.is_exploring())
+                    : std::nullopt;
+  if (can_challenge && !challenge) challenge = recheck();
+  write(challenge ? *challenge : scout_.next(theory_, predictor_, maker_), inputs, maker,
+        challenge.has_value());
+  satisfy_dependencies(operation_, inputs, maker, {});
+}
+
+void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker) {
+  if (theory_.hypotheses.empty()) return;
+  Sketch given{space_.read(inputs.values)};
+  const std::vector<Taboo> taboos = theory_.taboos();
+  if (std::ranges::none_of(taboos, [&](const Taboo& taboo) { return taboo.is_broken_by(given.point); }))
+    return;
+  for (std::size_t index = 0; index < space_.size(); ++index)
+    given.pinned[index] = (varied + "/").starts_with(space_[index].pointer + "/");
+  for (int attempt = 0; attempt < tries_to_steer; ++attempt) {
+    Sketch sketch = given;
+    if (!maker_.keep(sketch, taboos)) continue;
+    write(sketch.point, inputs, maker, false);
+    satisfy_dependencies(operation_, inputs, maker, {varied});
+    return;
+  }
+}
+
+void Learner::record(const Json& values, bool accepted) {
+  Point point = space_.read(values);
+  const bool news = accepted && scout_.coverage().count_uncovered(point) > 0;
+  if (accepted) scout_.saw_accepted(point);
+  for (std::size_t index = 0; accepted && index < space_.size(); ++index) {
+    if (!is_sent(point[index]) || space_.value_of(index, point[index])) continue;
+    const Json& value = *find_at(values, space_[index].pointer);
+    if (json_text(value).size() <= longest_proven_value) proven_[index] = value;
+  }
+  const Theory::Effect effect = theory_.record(space_, std::move(point), accepted, news);
+  if (effect != Theory::Effect::none && !accepted) scout_.saw_unforeseen_refusal();
+  if (effect == Theory::Effect::api_changed) {
+    scout_.start_over(theory_.trials);
+    predictor_.start_over();
+  }
+  predictor_.follow(space_, theory_.trials);
+}
+
+bool Learner::is_curious() const {
+  const Trials& trials = theory_.trials;
+  if (trials.accepted.empty())
+    return !trials.refused.empty() && trials.count < first_searches + space_.size();
+  const auto count_at = [&](Stage stage) {
+    return static_cast<std::size_t>(std::ranges::count(theory_.hypotheses, stage, &Hypothesis::stage));
+  };
+  const std::size_t finds = theory_.hypotheses.size() - count_at(Stage::guessed);
+  // Where one rule was found, there are mostly more.
+  const bool has_questions =
+      count_at(Stage::settled) < theory_.hypotheses.size() || (finds > 0 && scout_.is_exploring());
+  return has_questions && theory_.refuted < free_guesses + guesses_a_find * finds;
+}
+
+bool Learner::is_puzzled() const {
+  return theory_.count_unexplained() >= refusals_that_puzzle;
+}
+
+bool Learner::excuses(const Point& refused) const {
+  return std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
+    return hypothesis.taboo.is_broken_by(refused) && hypothesis.taboo.relates() &&
+           theory_.predictions_of(hypothesis) > 0;
+  });
+}
+
+std::vector<Taboo> Learner::survivors(bool relating) const {
+  std::vector<Taboo> taboos;
+  for (const Hypothesis& hypothesis : theory_.hypotheses) {
+    const Taboo& taboo = hypothesis.taboo;
+    if (taboo.relates() == relating && theory_.has_survived(hypothesis) &&
+        is_statable(taboo, space_, operation_))
+      taboos.push_back(taboo);
+  }
+  return taboos;
+}
+
+std::vector<std::string> Learner::rules() const {
+  return write_rules(survivors(true), space_, operation_);
+}
+
+std::vector<Note> Learner::notes() const {
+  std::vector<Note> notes;
+  for (const std::string& rule : rules())
+    notes.push_back({"undeclared_rule", operation_.name, "enforces a rule that the document lacks: " + rule});
+  for (const Taboo& taboo : survivors(false)) {
+    notes.push_back({"always_refused", operation_.name,
+                     "refused every request with " + write_breach(taboo, space_, operation_)});
+  }
+  return notes;
+}
+
+std::string Learner::lesson() const {
+  return write_lesson(theory_, space_);
+}
+
+bool Learner::recall(std::string_view lesson) {
+  std::optional<Theory> theory = read_lesson(lesson, space_);
+  if (!theory) return false;
+  theory_ = std::move(*theory);
+  recalled_ = last_recheck_ = theory_.trials.count;
+  scout_.start_over(theory_.trials);
+  predictor_.follow(space_, theory_.trials);
+  return true;
+}
+
+}  // namespace unrest

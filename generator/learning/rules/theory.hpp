@@ -1,0 +1,65 @@
+#pragma once
+
+#include "generator/learning/rules/taboo.hpp"
+
+namespace unrest {
+
+// What else to put in a request, so that an input that has always been refused may at last be accepted.
+struct Company {
+  std::vector<Circumstance> circumstances;
+  int crowd = 0;  // above 0, the request also has all else that is allowed; each number with other choices
+
+  auto operator<=>(const Company&) const = default;
+};
+
+enum class Stage {
+  guessed,    // it fits the trials so far
+  plausible,  // it foretold a refusal that has hardly any other explanation
+  settled,    // no question about it is left
+};
+
+// A taboo, and how far it has been tested.
+struct Hypothesis {
+  Taboo taboo;
+  std::uint64_t born = 0;  // the trial that suggested it. Only later ones can bear it out
+  int challenges = 0;      // made, whatever became of them
+  Stage stage = Stage::guessed;
+  std::size_t support = 0;               // that it had when it became plausible
+  std::uint64_t last_challenged = 0;     // the count of trials then
+  std::optional<Point> awaited;          // that challenge, until it is answered
+  std::vector<Company> companies_tried;  // of a ban
+};
+
+// An operation's trials, and the hypotheses that explain its refusals.
+class Theory {
+ public:
+  // What an answer did to the theory.
+  enum class Effect { none, revised, api_changed };
+
+  Effect record(const InputSpace& space, Point point, bool accepted, bool telling);
+
+  void promote(Hypothesis& hypothesis, Stage stage);
+
+  std::vector<Taboo> taboos() const;
+  // The refusals that only this hypothesis explains.
+  std::vector<const Trial*> support_of(const Hypothesis& hypothesis) const;
+  // How many of those it foretold.
+  std::size_t predictions_of(const Hypothesis& hypothesis) const;
+  // How many it takes to rule out chance, given how often this operation refuses for no known reason.
+  std::size_t predictions_needed() const;
+  bool has_survived(const Hypothesis& hypothesis) const;
+  std::size_t count_unexplained() const;
+
+  Trials trials;
+  std::vector<Hypothesis> hypotheses;
+  std::size_t refuted = 0;  // hypotheses, so far
+
+ private:
+  std::size_t count_explanations(const Point& point) const;
+  Effect withdraw_broken(const InputSpace& space, const Point& accepted);
+  void revise(const InputSpace& space);
+  void drop_redundant();
+  bool forget_outdated(const InputSpace& space);
+};
+
+}  // namespace unrest
