@@ -99,7 +99,8 @@ Stop admit_rows(Call& call) {
 }
 
 Response run_handler(Call& call) {
-  for (const auto handlers : {service_handlers(), catalog_handlers(), book_handlers(), order_handlers()}) {
+  for (const auto handlers :
+       {service_handlers(), catalog_handlers(), book_handlers(), order_handlers(), store_handlers()}) {
     for (const Handler& handler : handlers) {
       if (handler.operation_id == call.operation_id) return handler.handle(call);
     }

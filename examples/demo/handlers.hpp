@@ -35,6 +35,7 @@ std::span<const Handler> service_handlers();
 std::span<const Handler> catalog_handlers();
 std::span<const Handler> book_handlers();
 std::span<const Handler> order_handlers();
+std::span<const Handler> store_handlers();
 
 // Whom the credentials belong to, or nobody. This spends one use of a bearer token.
 std::string authenticate(Shop& shop, const Headers& headers);

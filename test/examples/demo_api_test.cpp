@@ -95,6 +95,15 @@ TEST_CASE("The demo refuses unreadable bodies and bad parameters") {
   CHECK(shop.send("POST", "/orders", Shopper::order()).status == 400);
 }
 
+TEST_CASE("The demo's store finder has two rules between its parameters") {
+  Shopper shop;
+  CHECK(shop.read("/stores?near=York&radius=60").size() == 2);
+  CHECK(shop.read("/stores?open_at=19").size() == 1);
+  CHECK(shop.read("/stores?open_now=true&cafe=false").size() == 2);
+  CHECK(shop.send("GET", "/stores?radius=60").status == 400);
+  CHECK(shop.send("GET", "/stores?open_at=19&open_now=false").status == 400);
+}
+
 TEST_CASE("The demo reads a cover from a multipart body") {
   Shopper shop;
   const std::string book = shop.add_book();
