@@ -46,7 +46,7 @@ Learner* Learning::learner_of(const Operation& operation) const {
 
 void Learning::steer(Case& subject) const {
   Learner* learner = learner_of(*subject.operation);
-  if (learner == nullptr || subject.inputs.content != 0) return;
+  if (learner == nullptr || subject.inputs.content != 0 || subject.breaks_rule) return;
   ValueMaker maker(world_.random, world_.today, fill::least, subject.is_read() ? "" : subject.marker);
   learner->steer(subject.inputs, subject.varied, maker);
 }

@@ -108,9 +108,10 @@ void Learner::record(const Json& values, bool accepted) {
     const Json& value = *find_at(values, space_[index].pointer);
     if (json_text(value).size() <= longest_proven_value) proven_[index] = value;
   }
-  const Theory::Effect effect = theory_.record(space_, std::move(point), accepted, news);
-  if (effect != Theory::Effect::none && !accepted) scout_.saw_unforeseen_refusal();
-  if (effect == Theory::Effect::api_changed) {
+  const bool forbidden = theory_.forbids(point);
+  const bool api_changed = theory_.record(space_, point, accepted, news);
+  if (!accepted) scout_.saw_refused(point, forbidden, theory_.forbids(point));
+  if (api_changed) {
     scout_.start_over(theory_.trials);
     predictor_.start_over();
   }

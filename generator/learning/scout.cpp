@@ -31,8 +31,10 @@ void Scout::saw_accepted(const Point& point) {
   stride_ = std::min(stride_ + stride_gain, static_cast<double>(2 * space_.size()));
 }
 
-// Close to an accepted request, a refusal has few explanations.
-void Scout::saw_unforeseen_refusal() {
+void Scout::saw_refused(const Point& point, bool foreseen, bool explained) {
+  if (explained) coverage_.forgive(point);
+  if (foreseen) return;
+  // Close to an accepted request, a refusal has few explanations.
   stride_ = std::max(1.0, stride_ / 2);
   queue_.clear();
 }

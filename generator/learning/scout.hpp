@@ -16,7 +16,7 @@ class Scout {
 
   const PairCoverage& coverage() const { return coverage_; }
   void saw_accepted(const Point& point);
-  void saw_unforeseen_refusal();
+  void saw_refused(const Point& point, bool foreseen, bool explained);
   void start_over(const Trials& trials);
   // Whether its last request had a pair of traits that no accepted one has had.
   bool is_exploring() const { return exploring_; }

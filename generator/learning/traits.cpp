@@ -68,6 +68,12 @@ void PairCoverage::cover(const Point& accepted) {
   for (const std::size_t pair : pairs_in(accepted)) attempts_[pair] = covered_pair;
 }
 
+void PairCoverage::forgive(const Point& refused) {
+  if (attempts_.empty()) return;
+  for (const std::size_t pair : pairs_in(refused))
+    attempts_[pair] = attempts_[pair] == covered_pair ? covered_pair : 0;
+}
+
 void PairCoverage::attempt(const Point& point) {
   attempts_.resize(first_trait_.back() * first_trait_.back() / 2);
   for (const std::size_t pair : pairs_in(point))

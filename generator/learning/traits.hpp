@@ -23,6 +23,8 @@ class PairCoverage {
   void cover(const Point& accepted);
   // A pair that was asked for several times and never came about is given up.
   void attempt(const Point& point);
+  // It was refused for a known reason, which says nothing of its other pairs.
+  void forgive(const Point& refused);
   void clear() { attempts_.clear(); }
 
  private:

@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "test/support/rig.hpp"
 
 // Rules that the API enforces and its document lacks.
@@ -20,7 +22,9 @@ bool lacks_near(const Request& request) {
 }
 
 HttpServer::Handler refusing(const std::function<bool(const Request&)>& refuses, int status = 400) {
-  return [=](const Request& request) { return answer(refuses(request) ? status : 204); };
+  return [=](const Request& request) {
+    return Response{.status = refuses(request) ? status : 204, .headers = {{"Retry-After", "0.001"}}};
+  };
 }
 
 TEST_CASE("A hidden rule is shown as a rule and is no fault") {

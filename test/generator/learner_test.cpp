@@ -78,7 +78,7 @@ TEST_CASE("Rules about which inputs go together are learned as a person would wr
 
 TEST_CASE("Rules about choices are learned") {
   const std::string plan = "plan: {enum: [free, paid, trial]}";
-  check_learns({plan, "card", "note"}, "AllOrNone(plan=='paid', card);");
+  check_learns({plan, "card", "note"}, "AllOrNone(card, plan=='paid');");
   check_learns({"mine: {type: boolean}", "owner", "note"}, "IF mine==true THEN owner;");
 }
 

@@ -1,6 +1,7 @@
 #include "generator/learning/rules/company.hpp"
 
 #include <map>
+#include <span>
 
 #include "core/text/text.hpp"
 #include "generator/learning/traits.hpp"
@@ -66,7 +67,7 @@ std::pair<Circumstances, Circumstances> fellows_and_kin(const Theory& theory, co
   std::erase_if(kin, [&](const Circumstance& part) { return kinship(part) == 0; });
   std::ranges::stable_sort(kin, std::greater(), kinship);
   kin.resize(std::min(kin.size(), most_kin));
-  fellows.resize(std::min(fellows.size(), most_fellow_bans));
+
   return {fellows, kin};
 }
 
@@ -92,7 +93,10 @@ std::vector<Company> companies_for(const Taboo& ban, const Theory& theory, const
   }
   for (const Circumstance& part : kin) companies.push_back({favourite + Circumstances{part}});
   for (int crowd = 1; crowd <= static_cast<int>(crowds); ++crowd) companies.push_back({{}, crowd});
-  for (const Circumstance& part : fellows) companies.push_back({favourite + Circumstances{part}});
+  for (const Circumstance& part : std::span(fellows).first(std::min(fellows.size(), most_fellow_bans)))
+    companies.push_back({favourite + Circumstances{part}});
+  companies.push_back({favourite + kin});
+  companies.push_back({favourite + fellows});
   return companies;
 }
 

@@ -31,8 +31,8 @@ std::size_t Theory::count_explanations(const Point& point) const {
 }
 
 std::size_t Theory::count_unexplained() const {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      trials.refused, [&](const Trial& trial) { return count_explanations(trial.point) == 0; }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(trials.refused, [&](const Trial& trial) { return !forbids(trial.point); }));
 }
 
 std::vector<const Trial*> Theory::support_of(const Hypothesis& hypothesis) const {
@@ -70,8 +70,8 @@ bool Theory::has_survived(const Hypothesis& hypothesis) const {
   return hypothesis.stage == Stage::settled && predictions_of(hypothesis) >= predictions_needed();
 }
 
-Theory::Effect Theory::record(const InputSpace& space, Point point, bool accepted, bool telling) {
-  const bool explained = count_explanations(point) > 0;
+bool Theory::record(const InputSpace& space, const Point& point, bool accepted, bool telling) {
+  const bool explained = forbids(point);
   const bool first_accepted = accepted && trials.accepted.empty();
   const bool bears_on_bound = std::ranges::any_of(hypotheses, [&](const Hypothesis& hypothesis) {
     return hypothesis.taboo.excess && hypothesis.stage != Stage::settled &&
@@ -86,15 +86,15 @@ Theory::Effect Theory::record(const InputSpace& space, Point point, bool accepte
   }
   trials.add(point, accepted, telling || explained || bears_on_bound);
   if (accepted && explained) return withdraw_broken(space, point);
-  if (!first_accepted && !bears_on_bound && (accepted || explained)) return Effect::none;
+  if (!first_accepted && !bears_on_bound && (accepted || explained)) return false;
   revise(space);
-  if (accepted || count_explanations(point) > 0 || !forget_outdated(space)) return Effect::revised;
+  if (accepted || forbids(point) || !forget_outdated(space)) return false;
   revise(space);
-  return Effect::api_changed;
+  return true;
 }
 
-Theory::Effect Theory::withdraw_broken(const InputSpace& space, const Point& accepted) {
-  Effect effect = Effect::revised;
+bool Theory::withdraw_broken(const InputSpace& space, const Point& accepted) {
+  bool lifted = false;
   std::vector<Taboo> broken;
   for (Hypothesis& hypothesis : hypotheses) {
     if (!hypothesis.taboo.is_broken_by(accepted)) continue;
@@ -103,7 +103,7 @@ Theory::Effect Theory::withdraw_broken(const InputSpace& space, const Point& acc
       std::erase_if(trials.refused, [&](const Trial& trial) {
         return hypothesis.taboo.is_broken_by(trial.point) && count_explanations(trial.point) == 1;
       });
-      effect = Effect::api_changed;
+      lifted = true;
     }
     hypothesis.stage = Stage::guessed;
     broken.push_back(hypothesis.taboo);
@@ -116,7 +116,7 @@ Theory::Effect Theory::withdraw_broken(const InputSpace& space, const Point& acc
     ++refuted;
     for (Trial& trial : trials.refused) trial.misreadings += taboo.is_broken_by(trial.point) ? 1 : 0;
   }
-  return effect;
+  return lifted;
 }
 
 // What has stood a test stays, but for a bound that is still moving. The rest is derived anew, and keeps its
@@ -151,7 +151,7 @@ void Theory::drop_redundant() {
 bool Theory::forget_outdated(const InputSpace& space) {
   Trials recent;
   std::ranges::copy_if(trials.refused, std::back_inserter(recent.refused),
-                       [&](const Trial& trial) { return count_explanations(trial.point) == 0; });
+                       [&](const Trial& trial) { return !forbids(trial.point); });
   if (recent.refused.size() < refusals_showing_change ||
       (recent.refused.size() - refusals_showing_change + 1) * accepted_a_stray_refusal >
           trials.accepted.size())

@@ -33,14 +33,13 @@ struct Hypothesis {
 // An operation's trials, and the hypotheses that explain its refusals.
 class Theory {
  public:
-  // What an answer did to the theory.
-  enum class Effect { none, revised, api_changed };
-
-  Effect record(const InputSpace& space, Point point, bool accepted, bool telling);
+  // Says whether the answer shows that the API has changed.
+  bool record(const InputSpace& space, const Point& point, bool accepted, bool telling);
 
   void promote(Hypothesis& hypothesis, Stage stage);
 
   std::vector<Taboo> taboos() const;
+  bool forbids(const Point& point) const { return count_explanations(point) > 0; }
   // The refusals that only this hypothesis explains.
   std::vector<const Trial*> support_of(const Hypothesis& hypothesis) const;
   // How many of those it foretold.
@@ -56,7 +55,7 @@ class Theory {
 
  private:
   std::size_t count_explanations(const Point& point) const;
-  Effect withdraw_broken(const InputSpace& space, const Point& accepted);
+  bool withdraw_broken(const InputSpace& space, const Point& accepted);
   void revise(const InputSpace& space);
   void drop_redundant();
   bool forget_outdated(const InputSpace& space);

@@ -73,13 +73,14 @@ class RuleWriter {
   // That the excess holds, or that it does not.
   std::string comparison(const Excess& excess, bool exceeded) const {
     const Measure& measure = excess.measure;
-    const std::string sign = std::string((excess.direction > 0) == exceeded ? ">" : "<") +
-                             (excess.inclusive == exceeded ? "=" : "");
+    const bool greater = (excess.direction > 0) == exceeded;
+    const char* or_equal = excess.inclusive == exceeded ? "=" : "";
     if (measure.sign < 0 && excess.bound == 0)
-      return fmt::format("{} {} {}", name(measure.first), sign, name(measure.second));
+      return fmt::format("{} <{} {}", name(greater ? measure.second : measure.first), or_equal,
+                         name(greater ? measure.first : measure.second));
     const std::string second =
         measure.sign == 0 ? "" : (measure.sign > 0 ? " + " : " - ") + name(measure.second);
-    return fmt::format("{}{} {} {}", name(measure.first), second, sign,
+    return fmt::format("{}{} {}{} {}", name(measure.first), second, greater ? ">" : "<", or_equal,
                        idl_literal(json_number(excess.direction * excess.bound)));
   }
 
