@@ -14,9 +14,19 @@ namespace {
 
 constexpr std::int64_t config_version = 1;
 
+std::vector<std::string> read_paths(const Setting& setting) {
+  std::vector<std::string> paths;
+  for (const Setting& item : setting.items()) {
+    paths.push_back(item.path());
+    if (paths.back().empty()) item.fail("an item of " + setting.key() + " is empty", "remove it");
+  }
+  return paths;
+}
+
 std::vector<std::string> api_keys() {
   return {"spec",
           "overlays",
+          "oracles",
           "url",
           "headers",
           "auth",
@@ -140,10 +150,8 @@ ApiConfig read_api(const Setting& setting) {
   ApiConfig api;
   api.name = setting.key();
   api.spec = setting["spec"].path();
-  for (const Setting& overlay : setting["overlays"].items()) {
-    api.overlays.push_back(overlay.path());
-    if (api.overlays.back().empty()) overlay.fail("an item of overlays is empty", "remove it");
-  }
+  api.overlays = read_paths(setting["overlays"]);
+  api.oracles = read_paths(setting["oracles"]);
   api.headers = read_headers(setting["headers"]);
   api.users = read_users(setting);
   api.values = read_value_rules(setting["values"]);

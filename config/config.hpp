@@ -25,6 +25,7 @@ struct ApiConfig {
   std::string name;
   std::string spec;
   std::vector<std::string> overlays;
+  std::vector<std::string> oracles;  // files
   std::string url;
   Headers headers;                              // sent as every user
   std::vector<User> users;                      // `auth`, `users` and `auth_file`; the first does the testing

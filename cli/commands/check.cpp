@@ -29,7 +29,7 @@ class Audit {
       : settings_(settings),
         api_(api),
         checks_(*CheckSet::select(settings.api.checks, settings.api.exclude_checks)),
-        oracles_(oracles_to_enforce(settings.oracles, api)),
+        oracles_(oracles_to_enforce(settings.api.oracles, api)),
         enforcer_(oracles_),
         recurrence_(api.headings().size()),
         variables_(settings.secrets.variables()) {}

@@ -188,7 +188,7 @@ int run_fuzz(const Options& options, Settings settings) {
   Document document(options, settings, loop);
   Api& api = document.api();
   Plan plan(options, settings, api);
-  const std::vector<Oracle> from_files = oracles_to_enforce(settings.oracles, api);
+  const std::vector<Oracle> from_files = oracles_to_enforce(settings.api.oracles, api);
   Terminal terminal(options.no_color);
   terminal.add("Testing ")
       .add(plan.base_url, Tone::strong)

@@ -168,7 +168,7 @@ Settings read_settings(const Options& options) {
   }
   if (options.spec != api.name) lay_over(api.spec, options.spec);
   lay_over(settings.store, options.store);
-  settings.oracles = options.oracles;
+  if (!options.oracles.empty()) api.oracles = options.oracles;
   lay_over(api.url, options.url);
   lay_over(api.tls_verify, options.tls_verify);
   lay_over(api.request_cert, options.request_cert);

@@ -12,7 +12,6 @@ namespace unrest {
 struct Settings {
   ApiConfig api;  // has at least one user
   std::string store;
-  std::vector<std::string> oracles;  // files
   ConnectionOptions connection;
   Secrets secrets;
   Secrets supplied;  // those of them that came from variables in the configuration

@@ -139,7 +139,7 @@ TEST_CASE("A hand-written oracle fails fuzz, but not for a request that is inval
   Rig rig(openapi(echo_paths), always(answer(200, {{"page", 1}})));
   const auto with_oracle = [&](const std::string& expression) {
     rig.files.write("o.yaml", "format: 1\noracles:\n  GET /items:\n    - " + expression + "\n");
-    return rig.fuzz("-c invariant --oracles o.yaml");
+    return rig.fuzz("-c invariant " + rig.configure("oracles: o.yaml"));
   };
   CHECK(with_oracle("response.page == input.page").status == 1);
   CHECK(with_oracle("has(input.page) && input.page >= 1").status == 0);
