@@ -157,7 +157,7 @@ const char* const postman_stand_in = R"(
   const url = collection.item[0].request.url.replace("{{baseUrl}}", process.env.URL);
   const answer = require("fs").readFileSync("answer.json", "utf8");
   new Function("pm", collection.event[1].script.exec.join("\n"))({
-    test, request: { method: "GET", url, headers: list([]) },
+    test, variables: { get: () => process.env.URL }, request: { method: "GET", url, headers: list([]) },
     response: { code: 200, headers: list([["ETag", "abc"]]), text: () => answer } });
 )";
 

@@ -76,6 +76,7 @@ Json parameter_as_json(const Parameter& parameter) {
           {"in", name_of(parameter.in)},
           {"type", plain ? exported_type(list ? shape.item(0) : shape) : "other"},
           {"list", list},
+          {"shadowedBy", parameter.shadowed_by},
           {"separator", list && !repeated ? Json(std::string(1, form.delimiter)) : Json()}};
 }
 

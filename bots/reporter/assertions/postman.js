@@ -168,9 +168,10 @@ function parsed(text) {
 // The texts of its path parameters, or null if the path is not the operation's.
 function pathValues(operation, path) {
   const pattern = operation.path.split(/\{[^}]*\}/).map((part) => part.replace(/[^\w/]/g, "\\$&")).join("([^/]+)");
-  const found = new RegExp(`${pattern}$`).exec(path);
+  const found = new RegExp(`^${pattern}$`).exec(path);
   const names = (operation.path.match(/\{[^}]*\}/g) || []).map((name) => name.slice(1, -1));
-  return found && names.map((name, index) => [name, found[index + 1]]);
+  const spellsAnother = ({ name, shadowedBy }) => shadowedBy.includes(found[names.indexOf(name) + 1]);
+  return !found || operation.parameters.some(spellsAnother) ? null : names.map((name, index) => [name, found[index + 1]]);
 }
 
 // Null if the request holds an input that is not read here.
@@ -200,7 +201,10 @@ function rootsOf(operation, path, query) {
   return { input, request, status: pm.response.code, headers: lowered(pm.response.headers), response: parsed(pm.response.text()) };
 }
 
-const [, sentPath, sentQuery] = /^([^?]*)\??(.*)$/.exec(pm.request.url.toString());
+const withoutOrigin = (url) => url.replace(/^\w+:\/\/[^/?]*/, "");
+const [, fullPath, sentQuery] = /^([^?]*)\??(.*)$/.exec(withoutOrigin(pm.request.url.toString()));
+const basePath = withoutOrigin(pm.variables.get("baseUrl") || suite.baseUrl).replace(/\/$/, "");
+const sentPath = fullPath.startsWith(basePath) ? fullPath.slice(basePath.length) : fullPath;
 const literalLength = (operation) => operation.path.replace(/\{[^}]*\}/g, "").length;
 const [operation] = suite.operations
   .filter((candidate) => candidate.method === pm.request.method && pathValues(candidate, sentPath))

@@ -24,6 +24,8 @@ import pytest
 
 SUITE = json.loads("SUITE_GOES_HERE")
 
+BASE_URL = os.environ.get("UNREST_URL", SUITE["baseUrl"]).rstrip("/")
+
 # None stands for "unknown".
 TYPES = {bool: "bool", int: "number", float: "number", str: "string", list: "list", dict: "map"}
 TIME = re.compile(
@@ -270,8 +272,15 @@ def parsed(text: str | bytes) -> Any:
 
 def path_values(operation: Any, url: str) -> list[tuple[str, str]] | None:
     pieces = re.split(r"\{([^}]*)\}", operation["path"])
-    found = re.search("([^/]+)".join(map(re.escape, pieces[::2])) + "$", url.partition("?")[0])
-    return list(zip(pieces[1::2], found.groups(), strict=True)) if found else None
+    path = urllib.parse.urlsplit(url).path.removeprefix(urllib.parse.urlsplit(BASE_URL).path)
+    found = re.fullmatch("([^/]+)".join(map(re.escape, pieces[::2])), path)
+    if not found:
+        return None
+    values = list(zip(pieces[1::2], found.groups(), strict=True))
+    spells_another = any(
+        (p["name"], text) in values for p in operation["parameters"] for text in p["shadowedBy"]
+    )
+    return None if spells_another else values
 
 
 def read_parameter(parameter: Any, texts: list[str]) -> Any:
@@ -367,9 +376,7 @@ def exchange(index: int) -> dict[str, Any]:
         pytest.skip("no request to this operation is known")
     if operation["method"] not in ("GET", "HEAD", "OPTIONS") and os.environ.get("UNREST_WRITES") != "1":
         pytest.skip("it writes; set UNREST_WRITES=1")
-    url = os.environ.get("UNREST_URL", SUITE["baseUrl"]).rstrip("/") + with_secrets(
-        example["url"], urllib.parse.quote
-    )
+    url = BASE_URL + with_secrets(example["url"], urllib.parse.quote)
     headers = {name: with_secrets(value) for name, value in example["headers"].items()}
     body = None if example["body"] is None else with_secrets(example["body"]).encode()
     request = urllib.request.Request(url, body, headers, method=operation["method"])
