@@ -63,7 +63,7 @@ class PlantedFault(NamedTuple):
 
     def is_caught_in(self, report: Any) -> bool:
         """By a mined oracle or a relation at its operation, whichever of the two sees it first."""
-        return any(f["check"] in ORACLE_CHECKS and self.operation in f["operations"] for f in report["faults"])
+        return any(self._replace(check=check).is_in(report) for check in ORACLE_CHECKS)
 
 
 @dataclass(frozen=True)

@@ -68,8 +68,9 @@ KeptExchange MinerBot::masked(KeptExchange exchange) const {
           std::move(headers), mask(exchange.body)};
 }
 
-std::vector<Oracle> MinerBot::save() {
+std::vector<Oracle> MinerBot::save(const std::vector<Oracle>& relations) {
   std::vector<Oracle> mined = discretion_.screen(miner_.oracles());
+  mined.insert(mined.end(), relations.begin(), relations.end());
   std::vector<Oracle> dropped = store_.oracles(api_);
   const std::vector<Oracle> merged = merge_mined(dropped, mined);
   std::set<OracleKey> lasting;

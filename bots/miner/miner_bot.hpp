@@ -19,8 +19,8 @@ class MinerBot final : public ExchangeConsumer {
            const Secrets& secrets);
 
   void consume(const Exchange& exchange) override;
-  // Adds what this run found to the store's oracles, and returns it.
-  std::vector<Oracle> save();
+  // Adds what this run found, and the relations that it tried, to the store's oracles, and returns them.
+  std::vector<Oracle> save(const std::vector<Oracle>& relations = {});
 
   const Miner& miner() const { return miner_; }
   std::vector<Note> notes() const { return discretion_.screen(miner_.notes()); }

@@ -32,7 +32,7 @@ struct TesterSettings {
   CheckSet checks;
   Enforcer* oracles = nullptr;
   std::vector<ValueRule> values;
-  std::vector<Oracle> relations;               // from earlier runs, or from a person
+  std::vector<Oracle> relations;               // known oracles, of which it takes up the relations
   std::map<std::string, std::string> lessons;  // of earlier runs, by operation
   std::set<std::string> private_operations;
   Budget budget;

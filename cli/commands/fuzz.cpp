@@ -73,6 +73,7 @@ class FuzzRun {
     link_.stream().subscribe(collector_);
     link_.stream().subscribe(oracles.miner());
     plan_.tester.oracles = &oracles.enforcer();
+    plan_.tester.relations = oracles.known();
   }
 
   void run(Terminal& terminal, const std::function<bool(const FaultBook&)>& has_enough) {
@@ -123,6 +124,7 @@ class FuzzRun {
                   .left_behind = collector_.left_behind(),
                   .problems = api.problems(),
                   .curl = curl_options(settings)};
+    report.invariants = relations_.earned();
     for (const Note& note : relations_.notes())
       report.notes.push_back({note.kind, note.operation, settings.secrets.mask(note.message)});
     const Learning& learning = tester_->learning();

@@ -62,7 +62,7 @@ std::vector<OracleSubject> subjects_of(const std::vector<Oracle>& oracles, Api& 
                                        const std::map<std::string, Request>& examples) {
   std::set<std::string> names;
   for (const Oracle& oracle : oracles) {
-    if (is_enforced(oracle)) names.insert(oracle.operation);
+    if (is_enforced_on_one_answer(oracle)) names.insert(oracle.operation);
   }
   std::vector<OracleSubject> subjects;
   for (const Heading& heading : api.headings()) {

@@ -15,7 +15,7 @@ RunOracles::RunOracles(const std::vector<Oracle>& from_files, Store& store, cons
       miner_(store, api_name, operations, secrets) {}
 
 void RunOracles::finish(Report& report, Api& api, const std::function<Request(Request)>& as_exported) {
-  report.invariants = merge_mined(known_, miner_.save());
+  report.invariants = merge_mined(known_, miner_.save(report.invariants));
   for (const std::vector<Note>& notes : {enforcer_.notes(), miner_.notes()})
     report.notes.insert(report.notes.end(), notes.begin(), notes.end());
   std::map<std::string, Request> examples;

@@ -19,10 +19,12 @@ class RunOracles {
   RunOracles(const std::vector<Oracle>& from_files, Store& store, const std::string& api_name,
              const std::vector<const Operation*>& operations, const Secrets& secrets);
 
+  const std::vector<Oracle>& known() const { return known_; }
   Enforcer& enforcer() { return enforcer_; }
   MinerBot& miner() { return miner_; }
 
-  // Saves what was mined. `as_exported` gives a request as an export is to send it.
+  // Saves what was mined, with the relations that the report already holds. `as_exported` gives a request as
+  // an export is to send it.
   void finish(Report& report, Api& api, const std::function<Request(Request)>& as_exported);
   void print(Terminal& terminal, const Report& report, bool were_enforced) const;
 

@@ -31,7 +31,7 @@ std::string breach_message(const Breach& breach, int status, std::size_t unrepor
 
 Enforcer::Enforcer(const std::vector<Oracle>& oracles) {
   for (const Oracle& oracle : oracles) {
-    if (!is_enforced(oracle)) continue;
+    if (!is_enforced_on_one_answer(oracle)) continue;
     const Result<Predicate> predicate = Predicate::parse(oracle.expression);
     if (!predicate) {
       throw Fatal({"oracle " + oracle_id(oracle), predicate.problem().message,

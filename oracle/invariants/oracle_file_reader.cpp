@@ -6,6 +6,7 @@
 #include "core/text/utf8.hpp"
 #include "oracle/expression/predicate.hpp"
 #include "oracle/invariants/oracle_file.hpp"
+#include "oracle/relations/relation.hpp"
 #include "specs/document/saved_text.hpp"
 #include "specs/document/source.hpp"
 
@@ -137,6 +138,11 @@ class OracleFileReader {
   }
 
   void check_expression(const std::string& text, const std::string& pointer) const {
+    if (is_relation_expression(text)) {
+      const Result<std::string> relation = read_relation(text);
+      if (!relation) fail(pointer, relation.problem().message, relation.problem().remedy);
+      return;
+    }
     const auto parsed =
         Predicate::parse(text, [&](std::size_t before) { return locate(text, before, pointer); });
     if (!parsed) throw Fatal(parsed.problem());

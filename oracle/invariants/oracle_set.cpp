@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "oracle/relations/relation.hpp"
 #include "oracle/triage/fault_book.hpp"
 
 namespace unrest {
@@ -40,12 +41,16 @@ bool is_enforced(const Oracle& oracle) {
   return oracle.state == OracleState::confirmed || oracle.state == OracleState::trusted;
 }
 
+bool is_enforced_on_one_answer(const Oracle& oracle) {
+  return is_enforced(oracle) && !is_relation_expression(oracle.expression);
+}
+
 bool is_hand_written(const Oracle& oracle) {
   return oracle.kind.empty() && oracle.state == OracleState::confirmed;
 }
 
 Failure failure_of(const Oracle& oracle, std::string message) {
-  return {"invariant",
+  return {std::string(is_relation_expression(oracle.expression) ? relation_kind : "invariant"),
           oracle.state == OracleState::confirmed ? Severity::error : Severity::warning,
           fmt::format("{} {} {}", oracle.operation, status_text(oracle), oracle.expression),
           std::move(message),

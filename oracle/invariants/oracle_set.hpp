@@ -17,6 +17,8 @@ OracleKey key_of(const Oracle& oracle);
 // "200", or "2xx" for any success.
 std::string status_text(const Oracle& oracle);
 bool is_enforced(const Oracle& oracle);
+// As against a relation, which takes several.
+bool is_enforced_on_one_answer(const Oracle& oracle);
 bool is_hand_written(const Oracle& oracle);
 
 // An error for a confirmed oracle and a warning for a trusted one.

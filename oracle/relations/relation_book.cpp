@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "oracle/invariants/oracle_set.hpp"
+
 namespace unrest {
 namespace {
 
@@ -16,7 +18,7 @@ RelationBook::RelationBook(const std::vector<Oracle>& known) {
   for (const Oracle& oracle : known) {
     if (!is_relation_expression(oracle.expression)) continue;
     if (const Result<std::string> expression = read_relation(oracle.expression))
-      entries_[{oracle.operation, *expression}] = {.oracle = oracle, .known = true};
+      entries_[{oracle.operation, *expression}] = {.oracle = oracle};
   }
 }
 
@@ -50,9 +52,7 @@ bool RelationBook::support(const std::string& operation, const RelationTrial& tr
   if (entry == nullptr || entry->trials.size() >= most_relation_trials ||
       !entry->trials.insert(trial.key).second)
     return false;
-  // An earlier run may have made the same trials, so theirs and ours do not add up.
   Oracle& oracle = entry->oracle;
-  oracle.support = oracle.challenges = std::max<std::uint64_t>(oracle.support, entry->trials.size());
   if (oracle.state == OracleState::candidate && entry->trials.size() >= trials_for_trust)
     oracle.state = OracleState::trusted;
   return true;
@@ -68,21 +68,31 @@ std::optional<Failure> RelationBook::convict(const std::string& operation, const
     notes_.push_back({"relation_not_held", operation, message});
     return std::nullopt;
   }
-  Failure failure{std::string(relation_kind),
-                  entry->oracle.state == OracleState::confirmed ? Severity::error : Severity::warning,
-                  operation + " " + trial.expression,
-                  message,
-                  {operation}};
+  Failure failure = failure_of(entry->oracle, message);
   if (!trial.reader.empty()) failure.operations.push_back(trial.reader);
   return failure;
 }
 
-std::vector<Oracle> RelationBook::oracles() const {
+std::vector<Oracle> RelationBook::earned() const {
   std::vector<Oracle> oracles;
   for (const auto& [name, entry] : entries_) {
-    if (entry.known || entry.oracle.state == OracleState::trusted) oracles.push_back(entry.oracle);
+    if (entry.trials.size() < trials_for_trust) continue;
+    Oracle& oracle = oracles.emplace_back(entry.oracle);
+    oracle.state = OracleState::trusted;
+    oracle.kind = relation_kind;
+    oracle.support = oracle.challenges = entry.trials.size();
   }
   return oracles;
+}
+
+std::vector<Note> RelationBook::notes() const {
+  std::vector<Note> notes = notes_;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.oracle.state != OracleState::confirmed || entry.broken || !entry.trials.empty()) continue;
+    notes.push_back({"relation_not_tried", entry.oracle.operation,
+                     entry.oracle.expression + " was never tried: check its names, or allow more requests"});
+  }
+  return notes;
 }
 
 }  // namespace unrest

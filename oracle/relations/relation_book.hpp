@@ -29,15 +29,14 @@ class RelationBook {
   // For a breach that has been seen twice. It closes the relation for this run.
   std::optional<Failure> convict(const std::string& operation, const RelationTrial& trial);
 
-  // Those that were taken up, and those that have earned trust.
-  std::vector<Oracle> oracles() const;
-  const std::vector<Note>& notes() const { return notes_; }
+  // Those that this run's trials alone would trust. Each is given as trusted, whatever its verdict.
+  std::vector<Oracle> earned() const;
+  std::vector<Note> notes() const;
 
  private:
   struct Entry {
     Oracle oracle;
     std::set<std::uint64_t> trials;  // the keys of this run's, up to a limit
-    bool known = false;
     bool broken = false;
   };
 

@@ -33,7 +33,7 @@ HttpServer::Handler boats(const std::function<std::int64_t(std::int64_t offset)>
   };
 }
 
-const std::string reading = "--writes none -m positive --max-requests 450 --store none ";
+const std::string reading = "--writes none -m positive --max-requests 450 ";
 
 bool has_relation_note(const Run& run) {
   return std::ranges::any_of(run.report.at("notes"), [](const Json& note) {
@@ -53,7 +53,28 @@ TEST_CASE("Pages that never held are a note unless the document promises them") 
   CHECK(contains(text_member(fault, "message"),
                  R"(relation.pages("offset", "limit") does not hold: expected [)"));
   CHECK(member(fault, "steps").size() == 3);
-  CHECK(rig.fuzz(reading + "--exclude-checks relation").checks().empty());
+  CHECK(rig.fuzz(reading + "--exclude-checks relation --max-requests 250").checks().empty());
+}
+
+TEST_CASE("A relation that earned trust catches a later regression") {
+  bool regressed = false;
+  Rig rig(boat_document(""),
+          boats([&](std::int64_t offset) { return regressed && offset > 0 ? offset : offset + 1; }));
+  CHECK(rig.fuzz(reading + "--store kept.db --report oracles=boats.yaml").checks().empty());
+  rig.take_log();
+  regressed = true;
+  for (const char* source : {"--store none --oracles boats.yaml", "--store kept.db"})
+    CHECK(rig.fuzz(reading + source).checks().contains("relation"));
+}
+
+TEST_CASE("A badly written relation stops the run at its line") {
+  Rig rig(boat_document(""));
+  rig.files.write("boats.yaml",
+                  "format: 1\noracles:\n  GET /boats:\n    2xx:\n      - relation.pages(offset)\n");
+  const Run run = rig.fuzz("--oracles boats.yaml");
+  CHECK(run.status == 2);
+  CHECK(contains(run.err, "boats.yaml:5"));
+  CHECK(contains(run.err, R"(relation.pages("position", "size"))"));
 }
 
 TEST_CASE("A list that changes between two reads convicts nobody") {

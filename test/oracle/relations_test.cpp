@@ -258,14 +258,15 @@ TEST_CASE("A relation is enforced only once distinct trials or a person vouch fo
   CHECK_FALSE(doubted.convict("GET /kites", breach));
   CHECK_FALSE(doubted.support("GET /kites", {.expression = expression, .key = 3}));
   CHECK(doubted.notes().size() == 1);
-  CHECK(doubted.oracles().empty());
+  CHECK(doubted.earned().empty());
 
-  std::vector<Oracle> oracles = after_trials({1, 2, 3}).oracles();
+  std::vector<Oracle> oracles = after_trials({1, 2, 3}).earned();
   REQUIRE(oracles.size() == 1);
   CHECK(RelationBook(oracles).convict("GET /kites", breach).value().severity == Severity::warning);
   oracles[0].state = OracleState::confirmed;
   oracles[0].expression = R"(relation.subset( "colour" ))";
   CHECK(RelationBook(oracles).convict("GET /kites", breach).value().severity == Severity::error);
+  CHECK(RelationBook(oracles).notes().at(0).kind == "relation_not_tried");
   oracles[0].state = OracleState::rejected;
   CHECK_FALSE(RelationBook(oracles).convict("GET /kites", breach));
   CHECK(

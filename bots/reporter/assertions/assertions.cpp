@@ -83,7 +83,7 @@ Json parameter_as_json(const Parameter& parameter) {
 Json oracles_as_json(const Report& report, const std::string& operation) {
   Json list = Json::array();
   for (const Oracle& oracle : report.invariants) {
-    if (oracle.operation != operation || !is_enforced(oracle)) continue;
+    if (oracle.operation != operation || !is_enforced_on_one_answer(oracle)) continue;
     const Predicate predicate = *Predicate::parse(oracle.expression);
     list.push_back({{"id", oracle_id(oracle)},
                     {"status", oracle.status},
