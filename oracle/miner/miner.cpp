@@ -2,16 +2,13 @@
 
 #include <map>
 
-#include "core/text/text.hpp"
+#include "oracle/miner/remarks.hpp"
 
 namespace unrest {
 
 struct Miner::State {
-  struct Echo {
-    std::uint64_t support = 0;
-    bool broken = false;
-  };
-  std::map<std::tuple<std::string, int, std::string>, Echo> echoes;
+  mining::Provenance provenance;
+  std::map<std::pair<std::string, int>, mining::Study> studies;  // by operation and status
 };
 
 Miner::Miner() : state_(std::make_unique<State>()) {}
@@ -19,32 +16,45 @@ Miner::Miner(Miner&&) noexcept = default;
 Miner& Miner::operator=(Miner&&) noexcept = default;
 Miner::~Miner() = default;
 
-void Miner::observe(const Call& call, bool /*aimed*/) {
+void Miner::note_server(std::string_view base_url) {
+  state_->provenance.note_server(base_url);
+}
+
+void Miner::observe(const Call& call, bool aimed) {
   if (call.operation == nullptr || call.status / 100 != 2) return;
-  for (const auto& [name, value] : members_of(call.input)) {
-    const Json& answered = member(call.response, name);
-    if (value.is_null() || answered.is_null() || !std::ranges::all_of(name, is_letter)) continue;
-    State::Echo& echo = state_->echoes[{call.operation->name, call.status, name}];
-    ++echo.support;
-    echo.broken = echo.broken || !json_equal(value, answered);
-  }
+  const auto study =
+      state_->studies.try_emplace({call.operation->name, call.status}, *call.operation, call.status, state_->provenance).first;
+  study->second.observe(call, aimed);
 }
 
 std::vector<Oracle> Miner::oracles() const {
-  constexpr std::uint64_t enough = 20;
-  std::vector<Oracle> found;
-  for (const auto& [key, echo] : state_->echoes) {
-    const auto& [operation, status, name] = key;
-    if (echo.broken) continue;
-    found.push_back({operation, status, "response." + name + " == input." + name,
-                     echo.support >= enough ? OracleState::trusted : OracleState::candidate, "echo",
-                     echo.support});
+  std::vector<Oracle> oracles;
+  for (const auto& [key, study] : state_->studies) {
+    for (mining::Finding& finding : weigh(study)) {
+      if (finding.standing == mining::Standing::nearly) continue;
+      oracles.push_back({key.first, key.second, std::move(finding.expression),
+                         finding.standing == mining::Standing::trusted ? OracleState::trusted : OracleState::candidate,
+                         std::string(finding.hypothesis->kind), finding.support,
+                         std::min(finding.support, finding.hypothesis->challenges())});
+    }
   }
-  return found;
+  return oracles;
 }
 
 std::vector<Note> Miner::notes() const {
-  return {};
+  std::vector<Note> notes;
+  for (const auto& [key, study] : state_->studies) {
+    for (Note& note : notes_on(study)) notes.push_back(std::move(note));
+  }
+  return notes;
+}
+
+std::vector<Doubt> Miner::doubts(const Operation& operation) const {
+  std::vector<Doubt> doubts;
+  const auto& studies = state_->studies;
+  for (auto at = studies.lower_bound({operation.name, 0}); at != studies.end() && at->first.first == operation.name; ++at)
+    add_doubts(at->second, doubts);
+  return doubts;
 }
 
 }  // namespace unrest
