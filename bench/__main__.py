@@ -7,7 +7,7 @@ import sys
 
 from bench.rig.workspace import BenchError, SkippedError
 
-BENCHMARKS = ("servers", "compare", "trace", "corpus", "load", "demo", "validity", "forest")
+BENCHMARKS = ("servers", "compare", "trace", "corpus", "load", "demo", "validity", "forest", "invariants")
 
 
 def main() -> int:

@@ -73,25 +73,9 @@ Value as_integer(const Arguments& given) {
   return value.known() ? Value::of_number(std::trunc(value.number)) : value;
 }
 
-// A time without a zone is taken for UTC.
 Value as_seconds(const Arguments& given) {
-  const std::string_view text = given[0].text;
-  const auto field = [](std::string_view from, std::size_t at, std::size_t width = 2) {
-    return static_cast<int>(parse_integer(from.substr(std::min(at, from.size()), width)).value_or(0));
-  };
-  constexpr std::size_t date_length = 10;
-  if (find_format(text.size() == date_length ? "date" : "date-time")->check(text) == Conformance::no)
-    return {};
-  const std::chrono::sys_days day = std::chrono::year(field(text, 0, 4)) / field(text, 5) / field(text, 8);
-  const std::size_t zone_at = std::min(text.find_first_of("Zz+-", date_length), text.size());
-  const std::string zone = replace_all(text.substr(zone_at), ":", "");
-  const int offset = (zone.starts_with('-') ? -1 : 1) * (field(zone, 1) * 60 + field(zone, 3));
-  const std::int64_t minutes =
-      (std::int64_t{day.time_since_epoch().count()} * 24 + field(text, 11)) * 60 + field(text, 14) - offset;
-  constexpr std::size_t seconds_at = 17;
-  const std::string seconds =
-      zone_at > seconds_at ? replace_all(text.substr(seconds_at, zone_at - seconds_at), ",", ".") : "0";
-  return Value::of_number(static_cast<double>(minutes * 60) + parse_number(seconds).value_or(0));
+  const std::optional<double> seconds = seconds_in(given[0].text);
+  return seconds ? Value::of_number(*seconds) : Value{};
 }
 
 Value nearness(const Arguments& given) {
@@ -201,6 +185,25 @@ constexpr Function function_table[] = {
 };
 
 }  // namespace
+
+std::optional<double> seconds_in(std::string_view text) {
+  const auto field = [](std::string_view from, std::size_t at, std::size_t width = 2) {
+    return static_cast<int>(parse_integer(from.substr(std::min(at, from.size()), width)).value_or(0));
+  };
+  constexpr std::size_t date_length = 10;
+  if (find_format(text.size() == date_length ? "date" : "date-time")->check(text) == Conformance::no)
+    return std::nullopt;
+  const std::chrono::sys_days day = std::chrono::year(field(text, 0, 4)) / field(text, 5) / field(text, 8);
+  const std::size_t zone_at = std::min(text.find_first_of("Zz+-", date_length), text.size());
+  const std::string zone = replace_all(text.substr(zone_at), ":", "");
+  const int offset = (zone.starts_with('-') ? -1 : 1) * (field(zone, 1) * 60 + field(zone, 3));
+  const std::int64_t minutes =
+      (std::int64_t{day.time_since_epoch().count()} * 24 + field(text, 11)) * 60 + field(text, 14) - offset;
+  constexpr std::size_t seconds_at = 17;
+  const std::string seconds =
+      zone_at > seconds_at ? replace_all(text.substr(seconds_at, zone_at - seconds_at), ",", ".") : "0";
+  return static_cast<double>(minutes * 60) + parse_number(seconds).value_or(0);
+}
 
 std::span<const Function> all_functions() {
   return function_table;

@@ -46,4 +46,7 @@ using ItemPair = std::optional<std::pair<std::size_t, std::size_t>>;
 ItemPair find_repeat(const Value& list, Workspace& workspace);
 ItemPair find_disorder(const Value& list, bool descending, Workspace& workspace);
 
+// Of a date, or a date and time. One without a zone is taken for UTC.
+std::optional<double> seconds_in(std::string_view text);
+
 }  // namespace unrest::expression

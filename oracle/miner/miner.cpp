@@ -23,7 +23,9 @@ void Miner::note_server(std::string_view base_url) {
 void Miner::observe(const Call& call, bool aimed) {
   if (call.operation == nullptr || call.status / 100 != 2) return;
   const auto study =
-      state_->studies.try_emplace({call.operation->name, call.status}, *call.operation, call.status, state_->provenance).first;
+      state_->studies
+          .try_emplace({call.operation->name, call.status}, *call.operation, call.status, state_->provenance)
+          .first;
   study->second.observe(call, aimed);
 }
 
@@ -32,10 +34,11 @@ std::vector<Oracle> Miner::oracles() const {
   for (const auto& [key, study] : state_->studies) {
     for (mining::Finding& finding : weigh(study)) {
       if (finding.standing == mining::Standing::nearly) continue;
-      oracles.push_back({key.first, key.second, std::move(finding.expression),
-                         finding.standing == mining::Standing::trusted ? OracleState::trusted : OracleState::candidate,
-                         std::string(finding.hypothesis->kind), finding.support,
-                         std::min(finding.support, finding.hypothesis->challenges())});
+      oracles.push_back(
+          {key.first, key.second, std::move(finding.expression),
+           finding.standing == mining::Standing::trusted ? OracleState::trusted : OracleState::candidate,
+           std::string(finding.hypothesis->kind), finding.support,
+           std::min(finding.support, finding.hypothesis->challenges())});
     }
   }
   return oracles;
@@ -52,7 +55,8 @@ std::vector<Note> Miner::notes() const {
 std::vector<Doubt> Miner::doubts(const Operation& operation) const {
   std::vector<Doubt> doubts;
   const auto& studies = state_->studies;
-  for (auto at = studies.lower_bound({operation.name, 0}); at != studies.end() && at->first.first == operation.name; ++at)
+  for (auto at = studies.lower_bound({operation.name, 0});
+       at != studies.end() && at->first.first == operation.name; ++at)
     add_doubts(at->second, doubts);
   return doubts;
 }

@@ -38,7 +38,8 @@ std::vector<std::string> never_seen(const Study& study) {
   for (const Field& field : study.tree().fields()) {
     if (field.source != Source::body || field.occurrences < occasions_to_miss_something) continue;
     for (const std::string& name : field.declared_members) {
-      if (!field.members.contains(name) && !field.shape.property(name).write_only) unseen.push_back(member_of(field.path, name));
+      if (!field.members.contains(name) && !field.shape.property(name).write_only)
+        unseen.push_back(member_of(field.path, name));
     }
     if (const auto choices = unseen_choices(field); !choices.empty() && choices.size() <= max_names_in_a_note)
       unseen.push_back(is_among(field.path, choices));
@@ -77,9 +78,11 @@ void doubt_habits(const Study& study, std::vector<Doubt>& doubts) {
       continue;
     }
     const Field& input = *sent->second;
-    for (Json& choice : unseen_choices(input)) add_once(doubts, {input.pointer, Doubt::Change::choice, std::move(choice)});
+    for (Json& choice : unseen_choices(input))
+      add_once(doubts, {input.pointer, Doubt::Change::choice, std::move(choice)});
     const bool required = in_body ? setting.inputs.shape.requires_property(name) : parameter->required;
-    if (!required && input.occurrences == study.calls()) add_once(doubts, {input.pointer, Doubt::Change::absent});
+    if (!required && input.occurrences == study.calls())
+      add_once(doubts, {input.pointer, Doubt::Change::absent});
   }
 }
 
@@ -92,15 +95,18 @@ std::vector<Note> notes_on(const Study& study) {
     if (finding.standing != Standing::nearly || notes.size() == max_near_invariants) continue;
     const Hypothesis& hypothesis = *finding.hypothesis;
     const std::string examples = join(hypothesis.counterexamples(), "; ");
-    notes.push_back({"near_invariant", operation,
-                     fmt::format("{} held in all but {} of {}{}", printable(finding.expression), hypothesis.exceptions(),
-                                 counted(hypothesis.rows(), "case"), examples.empty() ? "" : ": " + examples)});
+    notes.push_back(
+        {"near_invariant", operation,
+         fmt::format("{} held in all but {} of {}{}", printable(finding.expression), hypothesis.exceptions(),
+                     counted(hypothesis.rows(), "case"), examples.empty() ? "" : ": " + examples)});
   }
   if (auto unseen = never_seen(study); !unseen.empty() && study.occasions() >= occasions_to_miss_something)
-    notes.push_back({"never_seen", operation, fmt::format("no {} answer had {}", study.status(), listed(std::move(unseen)))});
+    notes.push_back({"never_seen", operation,
+                     fmt::format("no {} answer had {}", study.status(), listed(std::move(unseen)))});
   if (auto paths = undocumented(study); !paths.empty()) {
-    notes.push_back({"undocumented_field", operation,
-                     fmt::format("the {} answer's schema lacks {}", study.status(), listed(std::move(paths)))});
+    notes.push_back(
+        {"undocumented_field", operation,
+         fmt::format("the {} answer's schema lacks {}", study.status(), listed(std::move(paths)))});
   }
   return notes;
 }
@@ -108,7 +114,8 @@ std::vector<Note> notes_on(const Study& study) {
 void add_doubts(const Study& study, std::vector<Doubt>& doubts) {
   bool any_open = false;
   for (const Finding& finding : weigh(study)) {
-    if (finding.standing == Standing::nearly || finding.hypothesis->challenges() >= enough_challenges) continue;
+    if (finding.standing == Standing::nearly || finding.hypothesis->challenges() >= enough_challenges)
+      continue;
     any_open = true;
     for (const Field* field : finding.hypothesis->fields()) {
       if (field->is_input()) doubt_input(*field, doubts);

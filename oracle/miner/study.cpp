@@ -26,11 +26,12 @@ std::vector<std::pair<std::string, Shape>> inputs_declared_by(const Operation& o
   std::vector<std::pair<std::string, Shape>> inputs;
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.in == Location::path || parameter.in == Location::query)
-    inputs.emplace_back(plain_name(parameter.name), Shape::of(parameter.schema));
+      inputs.emplace_back(plain_name(parameter.name), Shape::of(parameter.schema));
   }
   for (const std::string& name : body.declared_members) {
     Shape shape = body.shape.property(name);
-    if (!shape.read_only && !has_parameter(operation, name)) inputs.emplace_back(plain_name(name), std::move(shape));
+    if (!shape.read_only && !has_parameter(operation, name))
+      inputs.emplace_back(plain_name(name), std::move(shape));
   }
   return inputs;
 }
@@ -38,7 +39,8 @@ std::vector<std::pair<std::string, Shape>> inputs_declared_by(const Operation& o
 // Those in headers are credentials and tracing, which differ between requests that ask the same.
 std::uint64_t request_hash(const Call& call) {
   std::uint64_t hash = 0;
-  for (const char* place : {"path", "query", "body"}) hash = mix(hash, json_hash(member(call.request, place)));
+  for (const char* place : {"path", "query", "body"})
+    hash = mix(hash, json_hash(member(call.request, place)));
   return hash;
 }
 
@@ -67,7 +69,8 @@ Study::Study(const Operation& operation, int status, Provenance& provenance)
     : status_(status),
       provenance_(provenance),
       tree_(operation, status),
-      setting_{operation, provenance, tree_.inputs(), creates(operation, status), inputs_declared_by(operation, tree_.inputs())},
+      setting_{operation, provenance, tree_.inputs(), creates(operation, status),
+               inputs_declared_by(operation, tree_.inputs())},
       scopes_(1) {}
 
 Study::ScopeState& Study::state_of(const Scope& scope) {
@@ -121,13 +124,15 @@ void Study::bind(Field& field, const Json& value) {
   state.layout += mix(field.index, cell.blank ? 1 : 0);
   ++field.occurrences;
   if (cell.blank) {
- ++field.blanks;
- if (!has(field.stand_ins, cell.text)) field.stand_ins.emplace_back(cell.text);
+    ++field.blanks;
+    if (!has(field.stand_ins, cell.text)) field.stand_ins.emplace_back(cell.text);
     return;
   }
-  field.reading = field.reading == Reading::none || field.reading == cell.reading ? cell.reading : Reading::text;
-  
-  if (cell.reading != Reading::moment && !field.is(role::transient)) state.content += mix(field.index, cell.hash);
+  field.reading =
+      field.reading == Reading::none || field.reading == cell.reading ? cell.reading : Reading::text;
+
+  if (cell.reading != Reading::moment && !field.is(role::transient))
+    state.content += mix(field.index, cell.hash);
   if (cell.reading == Reading::object) {
     bind_members(field, value);
   } else {
@@ -152,7 +157,7 @@ void Study::bind_members(Field& object, const Json& value) {
   }
   if (key == nullptr) return;
   object.cell.entity = key->cell.hash;
- object.identified = true;
+  object.identified = true;
 }
 
 void Study::count_value(Field& field) {
@@ -229,7 +234,9 @@ void Study::meet(const Scope& scope) {
   const std::size_t place = state.layouts.size();
   const bool listed = place + 1 < Meeting::Layouts().size();
   if (listed) state.layouts.insert(state.layout);
-  const auto is_new = [&](const Field* field) { return field->cell.real() && state.history[field->index].real.none(); };
+  const auto is_new = [&](const Field* field) {
+    return field->cell.real() && state.history[field->index].real.none();
+  };
   if (listed || std::ranges::any_of(state.bound, is_new)) propose(scope);
   for (const Scope* outer = &scope; outer != nullptr; outer = outer->parent) {
     for (const Field* field : state_of(*outer).bound) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "oracle/invariants/call.hpp"
-#include "oracle/miner/model/hypothesis.hpp"
 #include "oracle/miner/model/field_tree.hpp"
+#include "oracle/miner/model/hypothesis.hpp"
 
 namespace unrest::mining {
 

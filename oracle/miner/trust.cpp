@@ -39,7 +39,8 @@ struct Weighed {
 // An accident survives n witnesses with a chance of 1/(n+1), and then fails the next with one of 1/(n+2). To
 // that comes Good and Turing's estimate of something new: the share of witnesses that were one of a kind.
 Weighed weigh_claim(const Study& study, const Scope& scope, const Hypothesis& hypothesis, Claim claim) {
-  const auto seen = static_cast<double>(std::min(claim.witnesses, hypothesis.occasions() * witnesses_per_occasion));
+  const auto seen =
+      static_cast<double>(std::min(claim.witnesses, hypothesis.occasions() * witnesses_per_occasion));
   Weighed weighed{&hypothesis, &scope, std::move(claim)};
   if (seen == 0 || (seen < 2 && weighed.claim.odds < odds::sure)) return weighed;
   weighed.doubt = 1 / (1 + weighed.claim.odds * (seen + 1));
@@ -93,7 +94,8 @@ void hide_implied(std::vector<Weighed>& claims, Test counts) {
     });
   };
   for (const Weighed& one : claims) {
-    if (counts(one) && one.claim.implies != 0 && !is_implied(one)) stronger[one.hypothesis->fields()[0]].push_back(&one);
+    if (counts(one) && one.claim.implies != 0 && !is_implied(one))
+      stronger[one.hypothesis->fields()[0]].push_back(&one);
   }
   for (const Weighed& one : claims) {
     if (is_implied(one)) hidden.insert(&one);
@@ -109,7 +111,8 @@ void hide_implied(std::vector<Weighed>& claims, Test counts) {
 std::vector<Json> habitual_stand_ins(const Study& study) {
   std::map<std::string, int> fields;
   for (const Field& field : study.tree().fields()) {
-    for (const std::string& text : field.stand_ins) fields[text] += field.is_input() || (!text.empty() && is_digit(text[0])) ? 0 : 1;
+    for (const std::string& text : field.stand_ins)
+      fields[text] += field.is_input() || (!text.empty() && is_digit(text[0])) ? 0 : 1;
   }
   std::vector<Json> habitual;
   for (const auto& [text, count] : fields) {
@@ -127,7 +130,8 @@ std::string word(const Weighed& one, const std::vector<Json>& habitual) {
     if (is_described && field->values.count() > 1) {
       for (const Json& blank : habitual) add_once(blanks, blank);
     }
-    if (is_described && one.claim.says == aspect::format && one.claim.witnesses < values_to_rule_out_empty) add_once(blanks, "");
+    if (is_described && one.claim.says == aspect::format && one.claim.witnesses < values_to_rule_out_empty)
+      add_once(blanks, "");
     if (!blanks.empty()) excuses += is_among(field->expression, blanks) + " || ";
   }
   return throughout(*one.scope, excuses + one.claim.condition);
@@ -149,7 +153,9 @@ bool repeats_a_formula(const Weighed& one, std::set<Hypothesis::Fields>& formula
 
 std::vector<Finding> weigh(const Study& study) {
   std::vector<Weighed> claims = plausible_claims(study);
-  hide_implied(claims, [](const Weighed& one) { return one.is_sound() && one.rarity == 0 && one.hypothesis->exceptions() == 0; });
+  hide_implied(claims, [](const Weighed& one) {
+    return one.is_sound() && one.rarity == 0 && one.hypothesis->exceptions() == 0;
+  });
   spend_budget(claims);
   hide_implied(claims, [](const Weighed& one) { return one.trusted; });
   std::ranges::stable_partition(claims, &Weighed::trusted);
@@ -163,8 +169,11 @@ std::vector<Finding> weigh(const Study& study) {
     if ((!held && !nearly_holds(one)) || repeats_a_formula(one, formulas)) continue;
     std::string expression = word(one, habitual);
     if (!worded.insert(expression).second) continue;
-    const Standing standing = !held ? Standing::nearly : one.trusted ? Standing::trusted : Standing::candidate;
-    findings.push_back({one.hypothesis, std::move(expression), standing, one.claim.requests.value_or(one.hypothesis->requests())});
+    const Standing standing = !held         ? Standing::nearly
+                              : one.trusted ? Standing::trusted
+                                            : Standing::candidate;
+    findings.push_back({one.hypothesis, std::move(expression), standing,
+                        one.claim.requests.value_or(one.hypothesis->requests())});
   }
   return findings;
 }

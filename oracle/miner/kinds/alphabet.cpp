@@ -14,7 +14,8 @@ namespace {
 
 // A bit for each sort: those below, and then one for each of `marks`.
 using Sorts = std::uint64_t;
-constexpr std::string_view named_sorts[] = {"a-f", "g-z", "A-Z", "0-9", R"(\x00-\x1f\x7f)", R"(\u0080-\u00bf)", ""};
+constexpr std::string_view named_sorts[] = {
+    "a-f", "g-z", "A-Z", "0-9", R"(\x00-\x1f\x7f)", R"(\u0080-\u00bf)", ""};
 constexpr Sorts hex_letters = 1, late_letters = 2, capitals = 4, figures = 8, controls = 16, latin_signs = 32,
                 beyond_latin = 64, small_letters = hex_letters | late_letters;
 constexpr std::string_view marks = " !\"#$%&'()*+,./:;<=>?@[\\]^_`{|}~-";
@@ -98,19 +99,22 @@ class Alphabet : public TextHypothesis {
     if ((within_.once & space) == 0 && !field.is(role::prose)) {
       const Sorts sorts = within_.once | ((within_.once & late_letters) != 0 ? small_letters : 0);
       return {{matches(field.expression, "^" + character_class(sorts) + "+$"),
-               has_token(field.first_text) ? odds::fair : odds::even, things, within_.rarities(0), aspect::alphabet}};
+               has_token(field.first_text) ? odds::fair : odds::even, things, within_.rarities(0),
+               aspect::alphabet}};
     }
-    const Sorts expected = (within_.once & ~in_names) == 0 && !field.is(role::prose) ? in_names : in_sentences;
-    Claims claims = {{matches(field.expression, "^" + character_class(within_.once | expected) + "+$"), odds::weak,
-                      things, within_.rarities(expected), aspect::alphabet}};
+    const Sorts expected =
+        (within_.once & ~in_names) == 0 && !field.is(role::prose) ? in_names : in_sentences;
+    Claims claims = {{matches(field.expression, "^" + character_class(within_.once | expected) + "+$"),
+                      odds::weak, things, within_.rarities(expected), aspect::alphabet}};
     if ((first_.once & small_letters) == 0) {
       const Sorts usual = capitals | beyond_latin | (expected & (figures | sorts_of_marks("\"'")));
-      claims.push_back({matches(field.expression, "^" + character_class(first_.once | usual)), odds::weak, things,
-                        first_.rarities(usual), aspect::alphabet});
+      claims.push_back({matches(field.expression, "^" + character_class(first_.once | usual)), odds::weak,
+                        things, first_.rarities(usual), aspect::alphabet});
     }
     if (always_words_) {
-      claims.push_back({fmt::format("{}.contains(\" \") && {}", field.expression, matches(field.expression, "[a-z]")),
-                        odds::weak, things, 0, aspect::alphabet});
+      claims.push_back(
+          {fmt::format("{}.contains(\" \") && {}", field.expression, matches(field.expression, "[a-z]")),
+           odds::weak, things, 0, aspect::alphabet});
     }
     return claims;
   }

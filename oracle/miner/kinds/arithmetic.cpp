@@ -53,16 +53,19 @@ bool is_whole_by_schema(const Field* field) {
 }
 
 std::string worked_out(const Field& result, const std::string& formula, bool exact) {
-  return exact ? as_number(result) + " == " + formula : fmt::format("near({}, {})", as_number(result), formula);
+  return exact ? as_number(result) + " == " + formula
+               : fmt::format("near({}, {})", as_number(result), formula);
 }
 
 // An amount beside the result that has always been zero may be a term that we have not seen at work.
 double odds_of_calculation(const Field& result) {
   const auto is_idle = [](const auto& member) {
     const Field& field = *member.second;
-    return is_quantity(field) && !field.is(role::count) && field.values.count() == 1 && field.first_text == "0";
+    return is_quantity(field) && !field.is(role::count) && field.values.count() == 1 &&
+           field.first_text == "0";
   };
-  return result.holder != nullptr && std::ranges::any_of(result.holder->members, is_idle) ? odds::even : odds::good;
+  return result.holder != nullptr && std::ranges::any_of(result.holder->members, is_idle) ? odds::even
+                                                                                          : odds::good;
 }
 
 Numbers numbers_of(std::span<const Field* const> operands) {
@@ -74,7 +77,8 @@ Numbers numbers_of(std::span<const Field* const> operands) {
 // With a zero, or a factor of one, a simpler formula would have done as well.
 bool exercises(const Form& form, const Numbers& numbers) {
   const auto* const end = numbers.begin() + form.operands;
-  return std::find(numbers.begin(), end, 0) == end && (!has(form.text, '*') || (numbers[0] != 1 && numbers[1] != 1));
+  return std::find(numbers.begin(), end, 0) == end &&
+         (!has(form.text, '*') || (numbers[0] != 1 && numbers[1] != 1));
 }
 
 class Formula : public Hypothesis {
@@ -82,12 +86,14 @@ class Formula : public Hypothesis {
   Formula(Fields fields, const Form& form) : Hypothesis(std::move(fields)), form_(form) {}
 
   Claims conclude(const Setting& setting) const override {
-    if (!std::ranges::all_of(fields(), &Field::is_amount) || (!setting.reads() && setting.input_like(subject()) != nullptr))
+    if (!std::ranges::all_of(fields(), &Field::is_amount) ||
+        (!setting.reads() && setting.input_like(subject()) != nullptr))
       return {};
     fmt::dynamic_format_arg_store<fmt::format_context> operands;
     for (const Field* operand : std::span(fields()).subspan(1)) operands.push_back(as_number(*operand));
     const bool exact = !rounded_ && std::ranges::all_of(fields(), is_whole_by_schema);
-    return {{worked_out(subject(), fmt::vformat(form_.text, operands), exact), odds_of_calculation(subject()), witnesses()}};
+    return {{worked_out(subject(), fmt::vformat(form_.text, operands), exact), odds_of_calculation(subject()),
+             witnesses()}};
   }
 
  private:
@@ -106,7 +112,8 @@ class Formula : public Hypothesis {
 // Of one field of a list's items, or of the product of two.
 class Sum : public Hypothesis {
  public:
-  Sum(const Field* total, Fields factors) : Hypothesis({total, factors[0]->scope->list}), factors_(std::move(factors)) {}
+  Sum(const Field* total, Fields factors)
+      : Hypothesis({total, factors[0]->scope->list}), factors_(std::move(factors)) {}
 
   Claims conclude(const Setting& /*setting*/) const override {
     std::vector<std::string> factors;
@@ -116,7 +123,8 @@ class Sum : public Hypothesis {
     }
     if (!subject().is_amount()) return {};
     const std::string sum = for_each_in(*factors_[0]->scope, join(factors, " * ")) + ".sum()";
-    const bool exact = !rounded_ && is_whole_by_schema(&subject()) && std::ranges::all_of(factors_, is_whole_by_schema);
+    const bool exact =
+        !rounded_ && is_whole_by_schema(&subject()) && std::ranges::all_of(factors_, is_whole_by_schema);
     return {{fmt::format("size({}) == 0 || {}", other().expression, worked_out(subject(), sum, exact)),
              odds_of_calculation(subject()), witnesses()}};
   }
@@ -124,7 +132,9 @@ class Sum : public Hypothesis {
  private:
   Outcome test(const Row& /*row*/) override {
     const std::size_t size = other().cell.json->size();
-    if (size == 0 || std::ranges::any_of(factors_, [](const Field* factor) { return factor->column.empty(); })) return {};
+    if (size == 0 ||
+        std::ranges::any_of(factors_, [](const Field* factor) { return factor->column.empty(); }))
+      return {};
     double sum = 0;
     bool telling = size > 1;
     for (std::size_t i = 0; i < size; ++i) {
@@ -135,7 +145,8 @@ class Sum : public Hypothesis {
     if (!agrees(subject().cell.number, sum)) return broken();
     rounded_ = rounded_ || sum != subject().cell.number || std::abs(sum) > 1e15;
     for (const Field* factor : factors_)
-      telling = telling && std::ranges::any_of(factor->column, [](const Field::Entry& entry) { return entry.number != 1; });
+      telling = telling && std::ranges::any_of(factor->column,
+                                               [](const Field::Entry& entry) { return entry.number != 1; });
     return witnessed(subject().cell.hash, telling && sum != 0);
   }
 
@@ -172,6 +183,7 @@ void propose_formulas(Meeting& meeting) {
   }
   for (auto& [holder, fields] : by_holder) {
     std::ranges::stable_partition(fields, [](const Field* field) { return field->is(role::result); });
+    std::ranges::stable_partition(fields, [](const Field* field) { return field->is(role::total); });
     fields.resize(std::min(fields.size(), max_operands));
     Hypothesis::Fields operands = fields;
     for (const Field* input : meeting.inputs) {
@@ -199,7 +211,8 @@ void propose_sums(Meeting& meeting) {
       if (!total->is(role::result | role::count) && !share_a_subject(total->words, (*term)->words)) continue;
       if (meeting.is_first({total, *term})) meeting.propose_for_list<Sum>(total, Hypothesis::Fields{*term});
       for (auto factor = term + 1; factor != terms.end(); ++factor) {
-        if (meeting.is_first({total, *term, *factor})) meeting.propose_for_list<Sum>(total, Hypothesis::Fields{*term, *factor});
+        if (meeting.is_first({total, *term, *factor}))
+          meeting.propose_for_list<Sum>(total, Hypothesis::Fields{*term, *factor});
       }
     }
     totals += total->is(role::result | role::count) ? 1 : 0;

@@ -40,9 +40,11 @@ class Capacity : public Hypothesis {
     // A total is the size only until a page is full.
     const bool may_exceed = sort_ == Sort::limit || (sort_ == Sort::total && !is_whole_list(setting));
     if (!exceeded_ && !may_exceed) return {{number + " == " + size, odds::good, witnesses()}};
-    const bool may_be_zero = sort_ == Sort::limit && subject().is_amount() &&
-                             (lifted_ || !subject().shape.minimum || subject().shape.minimum->admits_from_below(0));
-    return {{fmt::format("{}{} <= {}", may_be_zero ? number + " <= 0 || " : "", size, number), odds::strong, witnesses()}};
+    const bool may_be_zero =
+        sort_ == Sort::limit && subject().is_amount() &&
+        (lifted_ || !subject().shape.minimum || subject().shape.minimum->admits_from_below(0));
+    return {{fmt::format("{}{} <= {}", may_be_zero ? number + " <= 0 || " : "", size, number), odds::strong,
+             witnesses()}};
   }
 
  private:
@@ -80,7 +82,8 @@ class Range : public Hypothesis {
     if (!subject().is_measurable() || !other().is_measurable()) return {};
     const std::string bound = as_number(other());
     const bool may_be_zero = other().is_amount() && side_ > 0;
-    return {{fmt::format("{}{} {} {}", may_be_zero ? bound + " == 0 || " : "", as_number(subject()), side_ < 0 ? ">=" : "<=", bound),
+    return {{fmt::format("{}{} {} {}", may_be_zero ? bound + " == 0 || " : "", as_number(subject()),
+                         side_ < 0 ? ">=" : "<=", bound),
              odds::good, witnesses()}};
   }
 
@@ -137,23 +140,27 @@ bool may_count(const Field& number, const Field& list) {
 // "shipped_at" tells of something that happened, after the thing was made.
 bool follows_creation(const Field& low, const Field& high) {
   return !low.words.empty() && !high.words.empty() && low.words[0] == "created" &&
-         is_one_of(high.words[0], {"updated", "modified", "edited", "changed", "closed", "completed", "finished",
-                                   "paid", "shipped", "delivered", "cancelled", "canceled", "deleted", "expires"});
+         is_one_of(high.words[0],
+                   {"updated", "modified", "edited", "changed", "closed", "completed", "finished", "paid",
+                    "shipped", "delivered", "cancelled", "canceled", "deleted", "expires"});
 }
 
 }  // namespace
 
 void propose_counts(Meeting& meeting) {
   const auto numbers = some_of(meeting.own, [](const Field& field) {
-    return field.is_amount() && field.holder != nullptr && field.is(role::count | role::total) && !field.is(role::limit);
+    return field.is_amount() && field.holder != nullptr && field.is(role::count | role::total) &&
+           !field.is(role::limit);
   });
   for (const Field* list : lists_in(meeting)) {
     for (const Field* number : numbers) {
       if (may_count(*number, *list) && meeting.is_first({number, list}))
-        meeting.propose<Capacity>(number, list, number->is(role::total) ? Capacity::Sort::total : Capacity::Sort::count);
+        meeting.propose<Capacity>(number, list,
+                                  number->is(role::total) ? Capacity::Sort::total : Capacity::Sort::count);
     }
     for (const Field* input : meeting.inputs) {
-      const bool has_objects = input->reading == Reading::list && !input->cell.json->empty() && input->cell.json->front().is_object();
+      const bool has_objects = input->reading == Reading::list && !input->cell.json->empty() &&
+                               input->cell.json->front().is_object();
       if (has_objects && input->words == list->words && meeting.is_first({input, list}))
         meeting.propose<Capacity>(input, list, Capacity::Sort::count);
     }
@@ -182,21 +189,28 @@ void propose_ranges(Meeting& meeting) {
     const bool is_moment = input->reading == Reading::moment;
     if (!is_moment && !input->is_amount()) continue;
     for (const Field* field : meeting.own) {
-      if (!(is_moment ? field->reading == Reading::moment : field->is_amount()) || !meeting.is_first({field, input})) continue;
-      if (const int side = bounding_side(input->words, field->words, is_moment)) meeting.propose<Range>(field, input, side);
+      if (!(is_moment ? field->reading == Reading::moment : field->is_amount()) ||
+          !meeting.is_first({field, input}))
+        continue;
+      if (const int side = bounding_side(input->words, field->words, is_moment))
+        meeting.propose<Range>(field, input, side);
     }
   }
 }
 
 void propose_orders(Meeting& meeting) {
-  const auto moments = some_of(meeting.own, [](const Field& field) { return field.reading == Reading::moment; });
-  const auto amounts = some_of(meeting.own, [](const Field& field) { return field.is_amount() && !field.is(role::identifier); });
+  const auto moments =
+      some_of(meeting.own, [](const Field& field) { return field.reading == Reading::moment; });
+  const auto amounts = some_of(
+      meeting.own, [](const Field& field) { return field.is_amount() && !field.is(role::identifier); });
   for (const Hypothesis::Fields* fields : {&moments, &amounts}) {
     for (const Field* low : *fields) {
       for (const Field* high : *fields) {
         if (low == high || low->holder != high->holder || !meeting.is_first({low, high})) continue;
-        const bool by_name = names_in_order(low->words, high->words) || (fields == &moments && follows_creation(*low, *high));
-        if (by_name || (fields == &moments && low->cell.number <= high->cell.number)) meeting.propose<Order>(low, high, by_name);
+        const bool by_name =
+            names_in_order(low->words, high->words) || (fields == &moments && follows_creation(*low, *high));
+        if (by_name || (fields == &moments && low->cell.number <= high->cell.number))
+          meeting.propose<Order>(low, high, by_name);
       }
     }
   }

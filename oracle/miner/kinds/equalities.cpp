@@ -46,9 +46,11 @@ class Echo : public Hypothesis {
     const Field& input = other();
     if (!input.is_scalar() || !subject().is_scalar()) return {};
     const std::string folding = std::string(trims_ ? ".trim()" : "") + (folds_case_ ? ".lowerAscii()" : "");
-    const std::string same = folding.empty() ? equation(subject(), input)
-                                             : fmt::format("{0}{2} == {1}{2}", subject().expression, input.expression, folding);
-    const bool distinctive = input.pointer.starts_with("/path/") || subject().first_text.size() >= distinctive_length;
+    const std::string same =
+        folding.empty() ? equation(subject(), input)
+                        : fmt::format("{0}{2} == {1}{2}", subject().expression, input.expression, folding);
+    const bool distinctive =
+        input.pointer.starts_with("/path/") || subject().first_text.size() >= distinctive_length;
     const bool is_flag = input.reading == Reading::flag;
     const double belief = is_flag ? odds::good : alike_ || distinctive ? odds::strong : odds::fair;
     return {{exemptions() + same, belief, witnesses()}};
@@ -60,7 +62,9 @@ class Echo : public Hypothesis {
     const Field& input = other();
     if (input.reading == Reading::number) {
       const bool may_be_zero = !input.shape.minimum || input.shape.minimum->admits_from_below(0);
-      return ignores_zero_ || (may_be_zero && is_in_query(input) && !echoes_zero_) ? input.expression + " <= 0 || " : "";
+      return ignores_zero_ || (may_be_zero && is_in_query(input) && !echoes_zero_)
+                 ? input.expression + " <= 0 || "
+                 : "";
     }
     std::vector<Json> values = wildcards_;
     for (const Json& choice : input.shape.choices.value_or(std::vector<Json>{})) {
@@ -84,7 +88,8 @@ class Echo : public Hypothesis {
         add_once(wildcards_, *sent.json);
         return {};
       }
-      if (!sent.json->is_string() || !answered.json->is_string() || !equal_ignoring_case(trim(sent.text), trim(answered.text)))
+      if (!sent.json->is_string() || !answered.json->is_string() ||
+          !equal_ignoring_case(trim(sent.text), trim(answered.text)))
         return broken();
       trims_ = trims_ || sent.text.size() != answered.text.size() || trim(sent.text) != sent.text;
       folds_case_ = folds_case_ || trim(sent.text) != trim(answered.text);
@@ -130,7 +135,9 @@ class Equality : public Hypothesis {
     const bool always = rows() == field.occurrences - field.blanks && field.types == other().types;
     // Two counters may keep in step for as long as nothing else is made.
     const bool in_step = field.is(role::identity) && other().is(role::identity) && field.is_amount();
-    const double belief = in_step ? odds::weak : are_related(field, other(), setting) ? odds::good : odds::even;
+    const double belief = in_step                                ? odds::weak
+                          : are_related(field, other(), setting) ? odds::good
+                                                                 : odds::even;
     return {{equation(field, other()), belief, witnesses(), 0, aspect::part, always ? aspect::all : 0}};
   }
 
@@ -150,7 +157,8 @@ class Search : public Hypothesis {
     if (wildcard_) ways.push_back(is_among(other().expression, {*wildcard_}));
     for (const Field* place : places_) {
       if (!place->is_steady()) return {};
-      ways.push_back(fmt::format("{}.lowerAscii().contains({}.lowerAscii())", place->expression, other().expression));
+      ways.push_back(
+          fmt::format("{}.lowerAscii().contains({}.lowerAscii())", place->expression, other().expression));
     }
     if (places_.empty()) return {};
     return {{join(ways, " || "), subject().is_string() ? odds::strong : odds::fair, witnesses()}};
@@ -163,7 +171,9 @@ class Search : public Hypothesis {
     const std::string word = lower(sought.text);
     bool found = false;
     const auto look_in = [&](const Field* place) {
-      if (place->cell.json == nullptr || !place->cell.json->is_string() || !contains(lower(place->cell.text), word)) return;
+      if (place->cell.json == nullptr || !place->cell.json->is_string() ||
+          !contains(lower(place->cell.text), word))
+        return;
       found = true;
       add_once(places_, place);
     };
@@ -181,13 +191,15 @@ class Search : public Hypothesis {
 
 FieldIndex inputs_by_name(const Meeting& meeting) {
   return {meeting, [](const Field& field) {
-            return field.is_input() && field.is_scalar() ? std::optional(stable_hash(join(field.words, ""))) : std::nullopt;
+            return field.is_input() && field.is_scalar() ? std::optional(stable_hash(join(field.words, "")))
+                                                         : std::nullopt;
           }};
 }
 
 // A nested input goes with the field of the same name in an object of the same name.
 bool lie_alike(const Field& field, const Field& input) {
-  return input.depth == 1 || (field.holder != nullptr && field.holder->words == input.holder->words) || field.depth == 1;
+  return input.depth == 1 || (field.holder != nullptr && field.holder->words == input.holder->words) ||
+         field.depth == 1;
 }
 
 }  // namespace
@@ -200,13 +212,16 @@ void propose_echoes(Meeting& meeting) {
       if (!field->is_scalar()) continue;
       const Hypothesis::Fields& namesakes = by_name[stable_hash(join(field->words, ""))];
       for (const Field* input : namesakes) {
-        if (lie_alike(*field, *input) && !is_text_filter(*field, *input) && meeting.is_first_even_blank({field, input}))
+        if (lie_alike(*field, *input) && !is_text_filter(*field, *input) &&
+            meeting.is_first_even_blank({field, input}))
           meeting.propose<Echo>(field, input, true);
       }
       // With an input of its own, it equals another only because we sent the same twice.
-      if (field->cell.blank || (!field->is(role::identity) && meeting.setting.input_like(*field) != nullptr)) continue;
+      if (field->cell.blank || (!field->is(role::identity) && meeting.setting.input_like(*field) != nullptr))
+        continue;
       for (const Field* input : by_value[field->cell.hash]) {
-        if (input->is_input() && !has(namesakes, input) && !input->is(role::search) && meeting.is_first({field, input}))
+        if (input->is_input() && !has(namesakes, input) && !input->is(role::search) &&
+            meeting.is_first({field, input}))
           meeting.propose<Echo>(field, input, false);
       }
     }
@@ -221,9 +236,14 @@ void propose_equalities(Meeting& meeting) {
     std::size_t partners = 0;
     for (const Field* partner : by_value[field->cell.hash]) {
       if (partner == field || partners == max_equal_partners) break;
-      if (partner->is_input() || partner->is(role::prose) || (partner->scope == field->scope && partner->index > field->index)) continue;
-      const bool distinctive = field->reading == Reading::text && field->cell.text.size() >= distinctive_length;
-      if (!meeting.is_first({field, partner}) || (!distinctive && !are_related(*field, *partner, meeting.setting))) continue;
+      if (partner->is_input() || partner->is(role::prose) ||
+          (partner->scope == field->scope && partner->index > field->index))
+        continue;
+      const bool distinctive =
+          field->reading == Reading::text && field->cell.text.size() >= distinctive_length;
+      if (!meeting.is_first({field, partner}) ||
+          (!distinctive && !are_related(*field, *partner, meeting.setting)))
+        continue;
       meeting.propose<Equality>(field, partner);
       ++partners;
     }
@@ -235,7 +255,8 @@ void propose_searches(Meeting& meeting) {
   if (item == nullptr || meeting.scope.parent->parent != nullptr) return;
   for (const Field* input : meeting.inputs) {
     if (!is_text_filter(*item, *input)) continue;
-    if (input->is(role::search) && item->cell.real() && meeting.is_first({item, input})) meeting.propose<Search>(item, input);
+    if (input->is(role::search) && item->cell.real() && meeting.is_first({item, input}))
+      meeting.propose<Search>(item, input);
     for (const Field* field : meeting.own) {
       if (field->is_string() && field->words == input->words && meeting.is_first({field, input}))
         meeting.propose<Search>(field, input);

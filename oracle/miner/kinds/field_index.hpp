@@ -36,7 +36,8 @@ class FieldIndex {
 
 inline FieldIndex index_by_value(const Meeting& meeting) {
   return {meeting, [](const Field& field) {
-            return field.is_scalar() && field.reading != Reading::flag ? std::optional(field.cell.hash) : std::nullopt;
+            return field.is_scalar() && field.reading != Reading::flag ? std::optional(field.cell.hash)
+                                                                       : std::nullopt;
           }};
 }
 

@@ -33,7 +33,8 @@ struct KnownFormat {
   Aspects implies;
 };
 
-constexpr Aspects look = aspect::numeral | aspect::outline | aspect::alphabet | aspect::length | aspect::affix;
+constexpr Aspects look =
+    aspect::numeral | aspect::outline | aspect::alphabet | aspect::length | aspect::affix;
 
 // The URL's is lenient because real ones hold templates, spaces and whatever a user named something.
 constexpr KnownFormat known_formats[] = {
@@ -44,8 +45,8 @@ constexpr KnownFormat known_formats[] = {
     {"email", "", nullptr, odds::good, aspect::format, look},
     {"ipv4", "", nullptr, odds::weak, aspect::format, look},
     {"", "^[0-9]+$", is_all_digits, odds::even, aspect::numeral, aspect::numeral | aspect::alphabet},
-    {"", "^-?[0-9]+([.][0-9]+)?$", [](const Cell& cell) { return cell.reading == Reading::decimal; }, odds::strong,
-     aspect::numeral, aspect::alphabet},
+    {"", "^-?[0-9]+([.][0-9]+)?$", [](const Cell& cell) { return cell.reading == Reading::decimal; },
+     odds::strong, aspect::numeral, aspect::alphabet},
 };
 
 bool fits_format(const KnownFormat& format, const StringFormat* standard, const Cell& cell) {
@@ -65,7 +66,8 @@ class Format : public Hypothesis {
                              : setting.is_ours(field);
     if (ours) return {};
     // A code or a name may be digits in all that we saw.
-    const bool by_chance = format_.says == aspect::numeral && field.is(role::prose | role::local | role::choice);
+    const bool by_chance =
+        format_.says == aspect::numeral && field.is(role::prose | role::local | role::choice);
     const double belief = is_url && field.is(role::link) ? odds::sure : by_chance ? odds::poor : format_.odds;
     return {{standard_ != nullptr ? fmt::format("{}.isFormat({})", field.expression, literal(format_.name))
                                   : matches(field.expression, format_.pattern),
@@ -107,8 +109,8 @@ class Length : public TextHypothesis {
         !setting.provenance.is_portable(without_last_word(first.substr(0, shared_))))
       return {};
     const bool is_code = upper(first) == first || has_token(first);
-    return {{fmt::format("size({}) == {}", field.expression, first.size()), is_code ? odds::strong : odds::good,
-             std::min(things, field.values.count()), 0, aspect::length}};
+    return {{fmt::format("size({}) == {}", field.expression, first.size()),
+             is_code ? odds::strong : odds::good, std::min(things, field.values.count()), 0, aspect::length}};
   }
 
   std::size_t shared_ = unlimited;
@@ -135,8 +137,8 @@ class Affixes : public TextHypothesis {
     Claims claims;
     const auto claim = [&](std::string_view function, std::string_view affix, double belief) {
       if (std::ranges::none_of(affix, is_letter) || affix.ends_with("://")) return;
-      claims.push_back({fmt::format("{}.{}({})", subject().expression, function, literal(affix)), belief, seen, 0,
-                        aspect::affix});
+      claims.push_back({fmt::format("{}.{}({})", subject().expression, function, literal(affix)), belief,
+                        seen, 0, aspect::affix});
     };
     claim("startsWith", setting.provenance.portable_start(without_last_word(start_)),
           contains(start_, "://") ? odds::even : odds::fair);

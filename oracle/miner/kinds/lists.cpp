@@ -36,9 +36,13 @@ struct Directions {
 class Sorted : public Hypothesis {
  public:
   Sorted(const Field* key, const Setting& setting)
-      : Hypothesis({key->scope->list}), key_(*key), inputs_(setting.inputs), by_text_(key->reading == Reading::text) {
+      : Hypothesis({key->scope->list}),
+        key_(*key),
+        inputs_(setting.inputs),
+        by_text_(key->reading == Reading::text) {
     for (const Parameter& parameter : setting.operation.parameters) {
-      if (parameter.in == Location::query && (roles_of(parameter.name) & role::sorting) != 0) names_.push_back(parameter.name);
+      if (parameter.in == Location::query && (roles_of(parameter.name) & role::sorting) != 0)
+        names_.push_back(parameter.name);
     }
   }
 
@@ -47,14 +51,18 @@ class Sorted : public Hypothesis {
     if (!key_.is_steady() || (by_text_ ? !key_.is_string() : !key_.is_measurable())) return claims;
     for (const Asking& asking : askings_) {
       const bool named = names_key(asking);
-      const bool natural = key_.is(role::identity | role::ordinal) || has(key_.words, "created") || has(key_.words, "position");
+      const bool natural = key_.is(role::identity | role::ordinal) || has(key_.words, "created") ||
+                           has(key_.words, "position");
       const std::string order = order_of(asking);
-      const auto portable = [&](const Json& value) { return setting.provenance.is_portable(plain_text(value)); };
+      const auto portable = [&](const Json& value) {
+        return setting.provenance.is_portable(plain_text(value));
+      };
       if (order.empty() || !(named || natural) || !std::ranges::all_of(asking.values, portable)) continue;
-      claims.push_back({.condition = names_.empty() ? order : fmt::format("!({}) || {}", condition_of(asking), order),
-                        .odds = named ? odds::good : odds::weak,
-                        .witnesses = asking.steps.count(),
-                        .requests = asking.requests.count()});
+      claims.push_back(
+          {.condition = names_.empty() ? order : fmt::format("!({}) || {}", condition_of(asking), order),
+           .odds = named ? odds::good : odds::weak,
+           .witnesses = asking.steps.count(),
+           .requests = asking.requests.count()});
     }
     return claims;
   }
@@ -71,7 +79,8 @@ class Sorted : public Hypothesis {
   bool names_key(const Asking& asking) const {
     return std::ranges::any_of(asking.values, [&](const Json& value) {
       const Words words = words_of(plain_text(value));
-      return value.is_string() && !key_.words.empty() && (has(words, key_.words[0]) || share_a_subject(words, key_.words));
+      return value.is_string() && !key_.words.empty() &&
+             (has(words, key_.words[0]) || share_a_subject(words, key_.words));
     });
   }
 
@@ -79,7 +88,8 @@ class Sorted : public Hypothesis {
     std::vector<std::string> terms;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const std::string input = member_of("input", names_[i]);
-      terms.push_back(asking.values[i].is_null() ? "!has(" + input + ")" : is_among(input, {asking.values[i]}));
+      terms.push_back(asking.values[i].is_null() ? "!has(" + input + ")"
+                                                 : is_among(input, {asking.values[i]}));
     }
     return join(terms, " && ");
   }
@@ -89,7 +99,8 @@ class Sorted : public Hypothesis {
     std::vector<std::string> ways;
     const auto add = [&](const Directions& directions, const std::string& key) {
       if (directions.up != directions.down)
-        ways.push_back(for_each_in(*key_.scope, key) + (directions.up ? ".isSorted()" : ".isSortedDescending()"));
+        ways.push_back(for_each_in(*key_.scope, key) +
+                       (directions.up ? ".isSorted()" : ".isSortedDescending()"));
     };
     add(asking.plain, by_text_ ? key_.expression : as_number(key_));
     if (by_text_) add(asking.folded, key_.expression + ".lowerAscii()");
@@ -101,7 +112,8 @@ class Sorted : public Hypothesis {
     for (const std::string& name : names_) {
       const auto input = inputs_.members.find(name);
       const Json* value = input != inputs_.members.end() ? input->second->cell.json : nullptr;
-      if (value != nullptr && (value->is_object() || json_text(*value).size() > max_sort_value_length)) return nullptr;
+      if (value != nullptr && (value->is_object() || json_text(*value).size() > max_sort_value_length))
+        return nullptr;
       values.push_back(value != nullptr ? *value : Json());
     }
     const auto found = std::ranges::find(askings_, values, &Asking::values);
@@ -115,7 +127,8 @@ class Sorted : public Hypothesis {
     const Field::Entry* last = nullptr;
     for (const Field::Entry& entry : key_.column) {
       if (entry.json == nullptr) continue;
-      if (!asking->plain.any() && !(by_text_ && asking->folded.any())) return names_.empty() ? refuted() : Outcome{};
+      if (!asking->plain.any() && !(by_text_ && asking->folded.any()))
+        return names_.empty() ? refuted() : Outcome{};
       if (by_text_ && !entry.json->is_string()) return refuted();
       if (last != nullptr) see_step(*asking, *last, entry);
       last = &entry;
@@ -129,8 +142,9 @@ class Sorted : public Hypothesis {
       asking.plain.see(string_of(*from.json) <=> string_of(*to.json));
       asking.folded.see(lower(string_of(*from.json)) <=> lower(string_of(*to.json)));
     } else {
-      asking.plain.see(from.json->is_number() && to.json->is_number() ? exact_number(*from.json) <=> exact_number(*to.json)
-                                                                      : from.number <=> to.number);
+      asking.plain.see(from.json->is_number() && to.json->is_number()
+                           ? exact_number(*from.json) <=> exact_number(*to.json)
+                           : from.number <=> to.number);
     }
     if (from.hash != to.hash) asking.steps.add(mix(from.hash, to.hash));
   }
@@ -149,7 +163,8 @@ class Unique : public Hypothesis {
   Claims conclude(const Setting& setting) const override {
     const bool is_id = key_.is(role::identity);
     if (!key_.is_steady() || !key_.is_scalar() || (!is_id && setting.is_ours(key_))) return {};
-    return {{for_each_in(*key_.scope, key_.expression) + ".isUnique()", is_id ? odds::strong : odds::weak, witnesses()}};
+    return {{for_each_in(*key_.scope, key_.expression) + ".isUnique()", is_id ? odds::strong : odds::weak,
+             witnesses()}};
   }
 
  private:
@@ -178,8 +193,12 @@ class Member : public Hypothesis {
     const bool asked = subject().is_input() || other().is_input();
     if (!subject().is_scalar() || (!asked && setting.is_ours(subject()))) return {};
     const bool related = subject().is(role::identifier) || share_a_subject(subject().words, other().words);
-    return {{fmt::format("{}{} in {}", other().is_input() ? as_number(other()) + " == 0 || " : "", subject().expression, other().expression),
-             !related ? odds::even : asked ? odds::strong : odds::fair, witnesses()}};
+    return {{fmt::format("{}{} in {}", other().is_input() ? as_number(other()) + " == 0 || " : "",
+                         subject().expression, other().expression),
+             !related ? odds::even
+             : asked  ? odds::strong
+                      : odds::fair,
+             witnesses()}};
   }
 
  private:
@@ -197,7 +216,9 @@ class Subset : public Hypothesis {
   Subset(const Field* list, const Field* input) : Hypothesis({list, input}) {}
 
   Claims conclude(const Setting& /*setting*/) const override {
-    return {{fmt::format("{}.all(part, part == \"\" || part in {})", other().expression, subject().expression), odds::good, witnesses()}};
+    return {
+        {fmt::format("{}.all(part, part == \"\" || part in {})", other().expression, subject().expression),
+         odds::good, witnesses()}};
   }
 
  private:
@@ -205,29 +226,33 @@ class Subset : public Hypothesis {
     const Json& sent = *other().cell.json;
     if (sent.size() > max_searched_items) return refuted();
     const auto is_back = [&](const Json& item) { return item == "" || holds(*subject().cell.json, item); };
-    return std::ranges::all_of(elements_of(sent), is_back) ? witnessed(json_hash(sent), !sent.empty()) : broken();
+    return std::ranges::all_of(elements_of(sent), is_back) ? witnessed(json_hash(sent), !sent.empty())
+                                                           : broken();
   }
 };
 
-// The items themselves, or their own plain members.
-bool is_key_of_items(const Field& field) {
-  return field.scope->parent != nullptr && field.scope->list->reading == Reading::list && field.is_scalar() &&
-         field.reading != Reading::flag && (field.is_element() || field.holder->is_element());
+// The items themselves, or their own plain members. Blanks count in a list's order, so none may have gone by.
+bool is_key_of_items(const Meeting& meeting, const Field& field) {
+  return meeting.is_first_even_blank({&field}) && field.scope->parent != nullptr &&
+         field.scope->list->reading == Reading::list && field.is_scalar() && field.reading != Reading::flag &&
+         (field.is_element() || field.holder->is_element());
 }
 
 }  // namespace
 
 void propose_sortings(Meeting& meeting) {
   for (const Field* field : meeting.newcomers) {
-    if (is_key_of_items(*field) && !field->is_element()) meeting.propose_for_list<Sorted>(field, meeting.setting);
+    if (is_key_of_items(meeting, *field) && !field->is_element())
+      meeting.propose_for_list<Sorted>(field, meeting.setting);
   }
 }
 
 void propose_uniqueness(Meeting& meeting) {
   for (const Field* field : meeting.newcomers) {
-    if (!is_key_of_items(*field)) continue;
+    if (!is_key_of_items(meeting, *field)) continue;
     const bool is_set = field->is_element() && field->is_string() && !field->scope->list->shape.unique_items;
-    if (is_set || field->is(role::identity) || is_one_of(field->name, {"sku", "slug", "key", "url", "href", "uri"}))
+    if (is_set || field->is(role::identity) ||
+        is_one_of(field->name, {"sku", "slug", "key", "url", "href", "uri"}))
       meeting.propose_for_list<Unique>(field);
   }
 }
@@ -238,7 +263,8 @@ void propose_memberships(Meeting& meeting) {
     for (const Field* list : *lists) {
       const Json::array_t& items = elements_of(*list->cell.json);
       Hypothesis::Fields values;
-      for (std::size_t i = 0; i < items.size() && items.size() <= max_searched_items && items[i].is_primitive(); ++i) {
+      for (std::size_t i = 0;
+           i < items.size() && items.size() <= max_searched_items && items[i].is_primitive(); ++i) {
         Cell item;
         item.read(items[i]);
         for (const Field* value : by_value[item.hash]) add_once(values, value);

@@ -75,8 +75,10 @@ struct Slot {
   std::string number_pattern(bool settled, bool any_grouped, char before) const {
     if (any_grouped) return "[0-9]+(,[0-9]{3})*";
     if (!settled) return "[0-9]+";
-    if (before == '/' && words.size() == 1 && !years && words[0].first.starts_with("10")) return words[0].first;
-    if (shortest == longest && (years || (padded && longest == 2))) return fmt::format("[0-9]{{{}}}", longest);
+    if (before == '/' && words.size() == 1 && !years && words[0].first.starts_with("10"))
+      return words[0].first;
+    if (shortest == longest && (years || (padded && longest == 2)))
+      return fmt::format("[0-9]{{{}}}", longest);
     return padded && shortest > 2 ? fmt::format("[0-9]{{{},}}", shortest) : "[0-9]+";
   }
 
@@ -136,7 +138,8 @@ class Outlines : public TextHypothesis {
     char before = ' ';
     for (const char mark : outline.marks) {
       if (mark == word_mark) {
-        const bool portable = std::ranges::all_of(slot->words, [&](const Slot::Word& word) { return provenance.is_portable(word.first); });
+        const bool portable = std::ranges::all_of(
+            slot->words, [&](const Slot::Word& word) { return provenance.is_portable(word.first); });
         pattern += slot++->word_pattern(settled, portable && outline.slots.size() > 1);
       } else if (mark == number_mark) {
         pattern += slot->number_pattern(settled, slot->grouped || (!settled && before == '$'), before);
@@ -158,14 +161,16 @@ class Outlines : public TextHypothesis {
     bool has_numbers = true;
     for (const Outline& outline : outlines_) {
       patterns.push_back(pattern_of(outline, setting.provenance));
-      rarities += outline.things < 2 ? 1 : rarity_of_a_settled_slot * static_cast<double>(outline.slots.size());
+      rarities +=
+          outline.things < 2 ? 1 : rarity_of_a_settled_slot * static_cast<double>(outline.slots.size());
       has_numbers = has_numbers && has(outline.marks, number_mark);
     }
     std::ranges::sort(patterns);
-    const std::string pattern = patterns.size() == 1 ? "^" + patterns[0] + "$" : "^(" + join(patterns, "|") + ")$";
-    const std::string condition =
-        is_list_ ? fmt::format("{}.split({}).all(part, {})", field.expression, literal(list_separator), matches("part", pattern))
-                 : matches(field.expression, pattern);
+    const std::string pattern =
+        patterns.size() == 1 ? "^" + patterns[0] + "$" : "^(" + join(patterns, "|") + ")$";
+    const std::string condition = is_list_ ? fmt::format("{}.split({}).all(part, {})", field.expression,
+                                                         literal(list_separator), matches("part", pattern))
+                                           : matches(field.expression, pattern);
     // A program lays out numbers, and people write words.
     const double belief = !has_numbers ? odds::weak : patterns.size() == 1 ? odds::good : odds::fair;
     return {{condition, belief, things, rarities, aspect::outline, aspect::alphabet | aspect::numeral}};

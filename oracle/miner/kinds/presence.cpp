@@ -57,28 +57,32 @@ class Presence : public Hypothesis {
     std::vector<std::string> terms;
     for (const Field* member : all_.members) {
       const bool may_be_null = member->shape.types != type::any && (member->shape.types & type::null) != 0;
-      if (!may_be_null && !object.shape.requires_property(member->name) && is_servers_to_give(setting, *member))
+      if (!may_be_null && !object.shape.requires_property(member->name) &&
+          is_servers_to_give(setting, *member))
         terms.push_back("has(" + member->expression + ")");
     }
     if (terms.empty()) return;
     // Each member that went missing just once is a sign that another will.
-    const auto missed_once = std::ranges::count_if(
-        object.members, [&](const auto& member) { return member.second->occurrences + 1 == object.occurrences; });
+    const auto missed_once = std::ranges::count_if(object.members, [&](const auto& member) {
+      return member.second->occurrences + 1 == object.occurrences;
+    });
     claims.push_back({object.expression + " == null || " + join(terms, " && "), odds::weak,
                       all_.things.count(), static_cast<double>(missed_once)});
   }
 
-  
-
   void claim_in_state(const Setting& setting, const State& state, Claims& claims) const {
     if (!state.field->is_steady() || !setting.provenance.is_portable(plain_text(state.value))) return;
     for (const Field* member : state.company.members) {
-      const double share = static_cast<double>(member->occurrences) / static_cast<double>(subject().occurrences);
+      const double share =
+          static_cast<double>(member->occurrences) / static_cast<double>(subject().occurrences);
       const bool related = state.value.is_string() || share_a_subject(state.field->words, member->words);
-      if (member == state.field || share > max_share_of_a_conditional_member || !related || !is_servers_to_give(setting, *member)) continue;
+      if (member == state.field || share > max_share_of_a_conditional_member || !related ||
+          !is_servers_to_give(setting, *member))
+        continue;
       // "shipped" speaks for "shipped_at".
       const bool by_name = !state.value.is_string() || has(member->words, lower(string_of(state.value)));
-      claims.push_back({fmt::format("{} != {} || has({})", state.field->expression, json_text(state.value), member->expression),
+      claims.push_back({fmt::format("{} != {} || has({})", state.field->expression, json_text(state.value),
+                                    member->expression),
                         by_name ? odds::strong : odds::fair, state.company.things.count()});
     }
   }
@@ -90,9 +94,13 @@ class Presence : public Hypothesis {
     all_.see(object, thing);
     for (const Field* field : switches_) {
       const Cell& cell = field->cell;
-      if (cell.json == nullptr || *cell.json == false || cell.text.size() > max_state_length || cell.json->is_structured()) continue;
-      auto state = std::ranges::find_if(states_, [&](const State& one) { return one.field == field && one.hash == cell.hash; });
-      if (state == states_.end() && states_.size() < max_states) state = states_.insert(state, {field, cell.hash, *cell.json});
+      if (cell.json == nullptr || *cell.json == false || cell.text.size() > max_state_length ||
+          cell.json->is_structured())
+        continue;
+      auto state = std::ranges::find_if(
+          states_, [&](const State& one) { return one.field == field && one.hash == cell.hash; });
+      if (state == states_.end() && states_.size() < max_states)
+        state = states_.insert(state, {field, cell.hash, *cell.json});
       if (state != states_.end()) state->company.see(object, thing);
     }
     return witnessed(thing);
@@ -103,8 +111,8 @@ class Presence : public Hypothesis {
     known_members_ = subject().members.size();
     for (const auto& [name, member] : subject().members) {
       const bool is_word = member->is_string() && (member->is(role::choice) || member->shape.choices);
-      if ((is_word || member->reading == Reading::flag) && member->occurrences == 1 && member->cell.json != nullptr &&
-          !member->lies_in(role::secret))
+      if ((is_word || member->reading == Reading::flag) && member->occurrences == 1 &&
+          member->cell.json != nullptr && !member->lies_in(role::secret))
         add_once(switches_, member);
     }
   }

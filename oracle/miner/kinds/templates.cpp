@@ -19,12 +19,14 @@ constexpr std::size_t witnesses_for_a_query = 30;
 constexpr std::string_view unescaped_pattern = "^[A-Za-z0-9_./-]+$";
 
 bool needs_no_escape(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_' || c == '.' || c == '/' || c == '-'; });
+  return std::ranges::all_of(
+      text, [](char c) { return is_alphanumeric(c) || c == '_' || c == '.' || c == '/' || c == '-'; });
 }
 
 bool stands_alone(std::string_view text, std::size_t at, std::size_t size) {
   const auto is_edge = [&](std::size_t place) {
-    return place == 0 || place == text.size() || !is_alphanumeric(text[place - 1]) || !is_alphanumeric(text[place]);
+    return place == 0 || place == text.size() || !is_alphanumeric(text[place - 1]) ||
+           !is_alphanumeric(text[place]);
   };
   return is_edge(at) && is_edge(at + size);
 }
@@ -53,7 +55,8 @@ class Template : public Hypothesis {
     const Field& field = subject();
     const Provenance& provenance = setting.provenance;
     if (!field.is_string() || !other().is_scalar() || provenance.is_writable(field) ||
-        (provenance.is_copied(field) && !in_address_) || (!setting.reads() && setting.input_like(field) != nullptr))
+        (provenance.is_copied(field) && !in_address_) ||
+        (!setting.reads() && setting.input_like(field) != nullptr))
       return {};
     const auto [before, after] = quotable_surrounds(provenance);
     std::vector<std::string> pieces = {as_text(other())};
@@ -63,18 +66,22 @@ class Template : public Hypothesis {
     const std::string_view test = before.whole ? "startsWith" : after.whole ? "endsWith" : "contains";
     std::string condition = exact ? field.expression + " == " + join(pieces, " + ")
                                   : fmt::format("{}.{}({})", field.expression, test, join(pieces, " + "));
-    const bool may_escape = escaped_ || (escapes_ && !other().is(role::identifier) && !other().shape.choices &&
-                                         (other().is_input() || setting.is_ours(other())));
+    const bool may_escape =
+        escaped_ || (escapes_ && !other().is(role::identifier) && !other().shape.choices &&
+                     (other().is_input() || setting.is_ours(other())));
     if (may_escape) condition = "!" + matches(other().expression, unescaped_pattern) + " || " + condition;
-    const bool settles = exact && !may_escape && !other().is_input() && rows() == field.occurrences - field.blanks;
+    const bool settles =
+        exact && !may_escape && !other().is_input() && rows() == field.occurrences - field.blanks;
     const double belief = extends_address_ && exact ? odds::sure : in_address_ ? odds::strong : odds::fair;
     return {{condition, belief, witnesses(), 0, aspect::part, settles ? aspect::all : 0}};
   }
 
  private:
   std::pair<Surround, Surround> quotable_surrounds(const Provenance& provenance) const {
-    std::string_view before = provenance.portable_end(before_.whole ? before_.text : without_first_word(before_.text));
-    std::string_view after = provenance.portable_start(after_.whole ? after_.text : without_last_word(after_.text));
+    std::string_view before =
+        provenance.portable_end(before_.whole ? before_.text : without_first_word(before_.text));
+    std::string_view after =
+        provenance.portable_start(after_.whole ? after_.text : without_last_word(after_.text));
     if (witnesses() < witnesses_for_a_query && in_address_) {
       if (has(before, '?') || has(before, '&')) before.remove_prefix(before.find_last_of("?&") + 1);
       if (has(after, '=')) after = after.substr(0, after.find_first_of("?&"));
@@ -107,12 +114,14 @@ class Template : public Hypothesis {
   // Where the part stands with most of its usual surroundings.
   std::size_t best_place(std::string_view text, std::string_view part) const {
     const std::size_t usual = before_.text.size();
-    if (before_.whole && text.size() == usual + part.size() + after_.text.size() && text.substr(usual).starts_with(part))
+    if (before_.whole && text.size() == usual + part.size() + after_.text.size() &&
+        text.substr(usual).starts_with(part))
       return usual;
     std::size_t best = std::string_view::npos;
     std::size_t best_fit = 0;
     for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) {
-      const std::size_t fit = common_end(before_.text, text.substr(0, at)) + common_start(after_.text, text.substr(at + part.size()));
+      const std::size_t fit = common_end(before_.text, text.substr(0, at)) +
+                              common_start(after_.text, text.substr(at + part.size()));
       if (fit < best_fit || !stands_alone(text, at, part.size())) continue;
       best = at;
       best_fit = fit;
@@ -146,7 +155,8 @@ std::vector<std::pair<const Field*, std::size_t>> parts_of(std::string_view text
   const auto try_all = [&](std::uint64_t key, std::size_t at) {
     for (const Field* part : index[key]) {
       const std::string_view wanted = part->cell.text;
-      if (wanted.size() < text.size() && text.substr(at).starts_with(wanted) && stands_alone(text, at, wanted.size()))
+      if (wanted.size() < text.size() && text.substr(at).starts_with(wanted) &&
+          stands_alone(text, at, wanted.size()))
         parts.emplace_back(part, at);
     }
   };
@@ -156,7 +166,8 @@ std::vector<std::pair<const Field*, std::size_t>> parts_of(std::string_view text
     if (at == 0 || !is_alphanumeric(text[at - 1])) try_all(first_word_hash(text.substr(at)), at);
     start = stable_hash(text.substr(at, 1), start);
   }
-  std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return part.first->cell.text.size(); });
+  std::ranges::stable_sort(parts, std::greater(),
+                           [](const auto& part) { return part.first->cell.text.size(); });
   return parts;
 }
 
@@ -169,7 +180,8 @@ void propose_templates(Meeting& meeting) {
     std::size_t proposed = 0;
     // A part that stands twice is tried in both places: only one may be its own.
     for (const auto& [part, at] : parts_of(field->cell.text, index)) {
-      if (meeting.is_first({field, part}) && proposed++ < max_template_parts) meeting.propose<Template>(field, part, at);
+      if (meeting.is_first({field, part}) && proposed++ < max_template_parts)
+        meeting.propose<Template>(field, part, at);
     }
   }
 }

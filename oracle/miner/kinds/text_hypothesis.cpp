@@ -34,7 +34,8 @@ Hypothesis::Outcome TextHypothesis::test(const Row& row) {
 
 Claims TextHypothesis::conclude(const Setting& setting) const {
   const std::size_t values = subject().values.count();
-  if (values < min_described_values || setting.is_ours(subject()) || subject().is(role::local | role::account))
+  if (values < min_described_values || setting.is_ours(subject()) ||
+      subject().is(role::local | role::account))
     return {};
   return describe(setting, std::min(witnesses(), values * things_per_value));
 }
@@ -46,8 +47,8 @@ std::size_t common_start(std::string_view left, std::string_view right) {
 
 std::size_t common_end(std::string_view left, std::string_view right) {
   if (right.ends_with(left)) return left.size();
-  return static_cast<std::size_t>(std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first -
-                                  left.rbegin());
+  return static_cast<std::size_t>(
+      std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend()).first - left.rbegin());
 }
 
 std::string_view without_last_word(std::string_view text) {

@@ -39,8 +39,9 @@ class ValueSet : public Hypothesis {
     std::erase_if(values, [&](const Json& value) { return !field.is_string() || !value.is_string(); });
     const std::size_t offered = values.size();
     // What a creation was not told, it does not take from other operations.
-    const bool ours = setting.is_newborn(field) && !field.is_string() ? input != nullptr
-                                                                      : setting.is_ours(field) || input != nullptr;
+    const bool ours = setting.is_newborn(field) && !field.is_string()
+                          ? input != nullptr
+                          : setting.is_ours(field) || input != nullptr;
     if ((ours || asked_) && offered == 0) return {};
     bool settled = true;
     for (const Sighting& seen : seen_) {
@@ -48,7 +49,8 @@ class ValueSet : public Hypothesis {
       values.push_back(seen.value);
       settled = settled && seen.things >= settled_sightings;
     }
-    if (!std::ranges::all_of(values, [&](const Json& value) { return may_be_quoted(setting, value); })) return {};
+    if (!std::ranges::all_of(values, [&](const Json& value) { return may_be_quoted(setting, value); }))
+      return {};
     const double belief = values.size() == offered ? odds::fair
                           : values.size() == 1     ? odds_of_constant(setting, values[0])
                           : !settled               ? odds::remote
@@ -70,7 +72,8 @@ class ValueSet : public Hypothesis {
     auto seen = std::ranges::find(seen_, cell.hash, &Sighting::hash);
     if (seen == seen_.end()) {
       const std::size_t room = cell.json->is_string() ? max_set_size : 1;
-      if (seen_.size() >= room || cell.text.size() > max_constant_length || cell.json->is_structured()) return refuted();
+      if (seen_.size() >= room || cell.text.size() > max_constant_length || cell.json->is_structured())
+        return refuted();
       seen = seen_.insert(seen, {cell.hash, *cell.json});
     }
     const std::uint64_t thing = row.entity_of(subject());
@@ -107,7 +110,8 @@ class Default : public Hypothesis {
 
   Claims conclude(const Setting& setting) const override {
     if (!value_ || !may_be_quoted(setting, *value_)) return {};
-    return {{fmt::format("has({}) || {}", member_of("input", subject().name), is_among(subject().expression, {*value_})),
+    return {{fmt::format("has({}) || {}", member_of("input", subject().name),
+                         is_among(subject().expression, {*value_})),
              odds::fair, witnesses()}};
   }
 
@@ -133,8 +137,10 @@ class AtLeast : public Hypothesis {
     const Field& field = subject();
     if (setting.is_ours(field) || (least_ > 0 && !reached_)) return {};
     const double belief = !field.is(role::magnitude) ? odds::poor : least_ == 0 ? odds::good : odds::fair;
-    const std::size_t seen = field.is(role::magnitude) ? witnesses() : std::min(witnesses(), field.values.count());
-    return {{fmt::format("{} >= {}", field.expression, least_), belief, seen, 0, aspect::bound, aspect::bound}};
+    const std::size_t seen =
+        field.is(role::magnitude) ? witnesses() : std::min(witnesses(), field.values.count());
+    return {
+        {fmt::format("{} >= {}", field.expression, least_), belief, seen, 0, aspect::bound, aspect::bound}};
   }
 
  private:
@@ -157,7 +163,8 @@ class AtMost : public Hypothesis {
     if (setting.is_ours(subject()) || !has(scales, most_) || at_most_.count() < settled_sightings ||
         subject().values.count() < settled_sightings)
       return {};
-    return {{fmt::format("{} <= {}", subject().expression, static_cast<int>(most_)), odds::fair, witnesses()}};
+    return {
+        {fmt::format("{} <= {}", subject().expression, static_cast<int>(most_)), odds::fair, witnesses()}};
   }
 
  private:
@@ -214,7 +221,8 @@ void propose_value_sets(Meeting& meeting) {
 void propose_defaults(Meeting& meeting) {
   const Setting& setting = meeting.setting;
   for (const Field* field : meeting.newcomers) {
-    const bool is_set_here = setting.is_newborn(*field) || (is_in_envelope(*field) && field->is(role::paging));
+    const bool is_set_here =
+        setting.is_newborn(*field) || (is_in_envelope(*field) && field->is(role::paging));
     if (is_set_here && may_have_set_values(*field) && setting.input_like(*field) != nullptr &&
         has(setting.inputs.declared_members, field->name))
       meeting.propose<Default>(field, setting.inputs);

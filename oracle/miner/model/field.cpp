@@ -15,8 +15,9 @@ constexpr double max_exact_whole = 1e15;
 constexpr std::size_t max_decimal_digits = 15;
 
 bool stands_for_null(std::string_view text) {
-  
-  return is_one_of(text, {"", "-", "--", "?", "N/A", "n/a", "null", "NULL", "nil", "None", "unknown", "Unknown", "0001-01-01T00:00:00Z", "0001-01-01T00:00:00", "1970-01-01T00:00:00Z", "0000-00-00"});
+  return is_one_of(text,
+                   {"", "-", "--", "?", "N/A", "n/a", "null", "NULL", "nil", "None", "unknown", "Unknown",
+                    "0001-01-01T00:00:00Z", "0001-01-01T00:00:00", "1970-01-01T00:00:00Z", "0000-00-00"});
 }
 
 bool is_plain_decimal(std::string_view text) {
@@ -57,11 +58,13 @@ void read_number(Cell& cell, const Json& value) {
   cell.reading = Reading::number;
   cell.number = value.get<double>();
   if (std::abs(cell.number) >= max_exact_whole || std::trunc(cell.number) != cell.number) {
-    cell.hash = mix(value.is_number_float() ? std::bit_cast<std::uint64_t>(cell.number) : value.get<std::uint64_t>(), 1);
+    cell.hash = mix(
+        value.is_number_float() ? std::bit_cast<std::uint64_t>(cell.number) : value.get<std::uint64_t>(), 1);
     return;
   }
   char* const start = cell.digits.data();
-  cell.text = {start, std::to_chars(start, start + cell.digits.size(), static_cast<std::int64_t>(cell.number)).ptr};
+  cell.text = {start,
+               std::to_chars(start, start + cell.digits.size(), static_cast<std::int64_t>(cell.number)).ptr};
   cell.hash = hash_text(cell.text);
 }
 
@@ -86,8 +89,7 @@ void Cell::read(const Json& value) {
 }
 
 bool Field::is_steady() const {
-  if (types != type::number && !std::has_single_bit(types)) return false;
-  if (holder != nullptr && holder->crowded && !declared) return false;
+  if (!has_one_type() || (holder != nullptr && holder->crowded && !declared)) return false;
   return container() == nullptr || container()->is_steady();
 }
 

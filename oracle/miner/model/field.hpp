@@ -65,7 +65,7 @@ struct Field {
   std::vector<std::string> declared_members;  // sorted
   bool declared = true;
   bool identified = false;  // it is an object that has had an id
-  bool crowded = false;  // it has had so many undeclared members that their names must be data
+  bool crowded = false;     // it has had so many undeclared members that their names must be data
 
   Cell cell;
   // Its values in the elements of the list at hand, with a null `json` where one lacks it.
@@ -76,10 +76,10 @@ struct Field {
   };
   std::vector<Entry> column;
 
-  Types types = 0;                    // that it has had, with all numbers as one
-  Reading reading = Reading::none;    // `text` once strings of two sorts were seen
+  Types types = 0;                  // that it has had, with all numbers as one
+  Reading reading = Reading::none;  // `text` once strings of two sorts were seen
   std::uint64_t occurrences = 0;
- std::uint64_t blanks = 0;  // of those
+  std::uint64_t blanks = 0;  // of those
   std::vector<std::string> stand_ins;
   std::string first_text;
   Distinct values;
@@ -88,6 +88,7 @@ struct Field {
 
   bool is(Roles any) const { return (roles & any) != 0; }
   bool is_input() const { return source == Source::input; }
+  bool has_one_type() const { return types == type::number || (types & (types - 1)) == 0; }
   bool is_string() const { return types == type::string; }
   bool is_scalar() const { return (types & ~type::scalar) == 0; }
   bool is_amount() const { return reading == Reading::number || reading == Reading::decimal; }

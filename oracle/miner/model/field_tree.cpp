@@ -28,7 +28,8 @@ Shape json_shape(const std::vector<Content>& contents) {
 bool is_data(std::string_view name) {
   const auto fits_a_name = [](char c) { return is_alphanumeric(c) || contains("_-$@:", {&c, 1}); };
   return name.empty() || name.size() > max_name_length || !std::ranges::all_of(name, fits_a_name) ||
-         std::ranges::count_if(name, is_digit) > 3 || is_digit(name[0]) || has_token(name) || has_run_marker(name);
+         std::ranges::count_if(name, is_digit) > 3 || is_digit(name[0]) || has_token(name) ||
+         has_run_marker(name);
 }
 
 bool is_map(const Field& object) {
@@ -118,8 +119,10 @@ Field* FieldTree::input(std::string_view name, std::string_view place) {
 Scope* FieldTree::elements(Field& container) {
   if (container.elements != nullptr) return container.elements;
   const bool is_list = container.cell.reading == Reading::list;
-  if (!has_room(container) || scopes_.size() >= max_scopes || (!is_list && !is_map(container))) return nullptr;
-  Scope& scope = scopes_.emplace_back(Scope{container.scope, &container, nullptr, scopes_.size(), variable_for(container)});
+  if (!has_room(container) || scopes_.size() >= max_scopes || (!is_list && !is_map(container)))
+    return nullptr;
+  Scope& scope = scopes_.emplace_back(
+      Scope{container.scope, &container, nullptr, scopes_.size(), variable_for(container)});
   scope.element = &add({.name = container.name,
                         .expression = scope.variable,
                         .path = container.path + "[]",

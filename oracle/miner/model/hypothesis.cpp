@@ -15,7 +15,8 @@ constexpr std::size_t max_shown_characters = 60;
 std::string shown(const Field& field) {
   const Json& value = *field.cell.json;
   if (value.is_array()) return field.path + " has " + counted(value.size(), "item");
-  if (value.is_object() || field.lies_in(role::secret) || (!field.is(role::identifier) && has_token(field.cell.text)))
+  if (value.is_object() || field.lies_in(role::secret) ||
+      (!field.is(role::identifier) && has_token(field.cell.text)))
     return "";
   return field.path + " is " + printable(shorten(json_text(value), max_shown_characters));
 }
@@ -29,8 +30,9 @@ const Shape* Setting::input_like(const Field& field) const {
 }
 
 bool Setting::has_input(Roles any) const {
-  return std::ranges::any_of(operation.parameters,
-                             [&](const Parameter& parameter) { return (roles_of(parameter.name) & any) != 0; });
+  return std::ranges::any_of(operation.parameters, [&](const Parameter& parameter) {
+    return (roles_of(parameter.name) & any) != 0;
+  });
 }
 
 bool Setting::is_ours(const Field& field) const {
@@ -55,6 +57,8 @@ std::uint64_t Row::entity_of(const Field& field) const {
 void Hypothesis::observe(const Row& row) {
   for (const Field* field : fields_) {
     if (field->cell.json == nullptr || (field->cell.blank && excuses_blank(*field))) return;
+    refuted_ = !field->has_one_type();
+    if (refuted_) return;
   }
   const Outcome outcome = test(row);
   if (outcome.verdict == Outcome::skipped) return;

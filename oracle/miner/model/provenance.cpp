@@ -131,11 +131,15 @@ void Provenance::trace(Field& field) const {
     return text.size() >= min_traced_length && recalls(essence(text));
   };
   // What all of a field's values share is the server's, even if we happened to write the same word.
-  const auto is_our_piece = [&](std::string_view piece) { return is_ours(piece) && !contains(field.first_text, piece); };
+  const auto is_our_piece = [&](std::string_view piece) {
+    return is_ours(piece) && !contains(field.first_text, piece);
+  };
   const bool is_string = cell.json->is_string();
-  const bool copied = recalls(under_name(field, cell.hash)) || (is_string && field.values.count() > 1 && is_ours(cell.text));
+  const bool copied =
+      recalls(under_name(field, cell.hash)) || (is_string && field.values.count() > 1 && is_ours(cell.text));
   if (copied) ++field.copied_values;
-  if (copied || (is_string && (has_run_marker(cell.text) || (!choices_.empty() && any_piece(cell.text, is_our_piece)))))
+  if (copied ||
+      (is_string && (has_run_marker(cell.text) || (!choices_.empty() && any_piece(cell.text, is_our_piece)))))
     ++field.written_values;
 }
 
@@ -145,7 +149,8 @@ bool Provenance::is_copied(const Field& field) const {
 }
 
 bool Provenance::is_written(const Field& field) const {
-  return is_copied(field) || (field.written_values > 0 && field.written_values * chance_share >= field.values.count());
+  return is_copied(field) ||
+         (field.written_values > 0 && field.written_values * chance_share >= field.values.count());
 }
 
 bool Provenance::is_writable(const Field& field) const {

@@ -28,7 +28,8 @@ constexpr Convention conventions[] = {
      "count total size length num number available returned offset limit page quantity qty price duration "
      "width height weight age stock index position rank"},
     {role::score, Within::any_word, "rating score percent percentage probability confidence progress"},
-    {role::result, Within::any_word, "total subtotal sum amount gross net due balance cost payable remaining"},
+    {role::result, Within::any_word,
+     "total subtotal sum amount gross net due balance cost payable remaining"},
     {role::kind, Within::whole, "type kind object typename objecttype resourcetype"},
     {role::choice, Within::last_word,
      "type kind status state mode level tier role source method unit visibility priority severity frequency "
@@ -47,11 +48,11 @@ constexpr Convention conventions[] = {
 };
 
 constexpr std::pair<std::string_view, std::string_view> ordered_words[] = {
-    {"min", "max"},       {"minimum", "maximum"}, {"low", "high"},       {"lowest", "highest"},
-    {"lower", "upper"},   {"start", "end"},       {"starts", "ends"},    {"started", "finished"},
-    {"started", "ended"}, {"begin", "end"},       {"first", "last"},     {"from", "to"},
-    {"from", "until"},    {"in", "out"},          {"created", "updated"}, {"created", "modified"},
-    {"opened", "closed"}, {"issued", "expires"},  {"net", "gross"},      {"returned", "available"},
+    {"min", "max"},       {"minimum", "maximum"}, {"low", "high"},         {"lowest", "highest"},
+    {"lower", "upper"},   {"start", "end"},       {"starts", "ends"},      {"started", "finished"},
+    {"started", "ended"}, {"begin", "end"},       {"first", "last"},       {"from", "to"},
+    {"from", "until"},    {"in", "out"},          {"created", "updated"},  {"created", "modified"},
+    {"opened", "closed"}, {"issued", "expires"},  {"net", "gross"},        {"returned", "available"},
     {"count", "total"},   {"used", "total"},      {"discount", "subtotal"}};
 
 bool is_listed(std::string_view words, std::string_view word) {
@@ -65,7 +66,8 @@ bool is_listed(std::string_view words, std::string_view word) {
 
 bool names_a_subject(std::string_view word) {
   return !is_listed(
-      "id ids is has at of on by x count num total number size length available returned url uri name type date "
+      "id ids is has at of on by x count num total number size length available returned url uri name type "
+      "date "
       "time item items result results record records element elements entries rows matches hits",
       word);
 }
@@ -110,8 +112,9 @@ int bounding_side(const Words& input, const Words& field, bool is_moment) {
 
 bool share_a_subject(const Words& left, const Words& right) {
   return std::ranges::any_of(left, [&](const std::string& word) {
-    return names_a_subject(word) &&
-           std::ranges::any_of(right, [&](const std::string& other) { return singular(other) == singular(word); });
+    return names_a_subject(word) && std::ranges::any_of(right, [&](const std::string& other) {
+             return singular(other) == singular(word);
+           });
   });
 }
 

@@ -28,7 +28,8 @@ std::string literal(std::string_view text) {
 }
 
 std::string member_of(const std::string& holder, std::string_view name) {
-  return is_identifier(name) ? fmt::format("{}.{}", holder, name) : fmt::format("{}[{}]", holder, literal(name));
+  return is_identifier(name) ? fmt::format("{}.{}", holder, name)
+                             : fmt::format("{}[{}]", holder, literal(name));
 }
 
 std::string variable_for(const Field& list) {
@@ -42,7 +43,10 @@ std::string variable_for(const Field& list) {
 std::string as_number(const Field& field) {
   if (field.reading == Reading::number) return field.expression;
   const bool is_moment = field.reading == Reading::moment;
-  return fmt::format("{}({})", field.reading == Reading::list ? "size" : is_moment ? "timestamp" : "double",
+  return fmt::format("{}({})",
+                     field.reading == Reading::list ? "size"
+                     : is_moment                    ? "timestamp"
+                                                    : "double",
                      field.expression);
 }
 
