@@ -33,6 +33,7 @@ void MinerBot::consume(const Exchange& exchange) {
     return;
   const Call call = make_call(*operation->second, *exchange.sound->values, response, *exchange.sound->body);
   discretion_.notice(exchange.request, call);
+  miner_.note_server(exchange.request.url);
   miner_.observe(call, exchange.strategy == "challenge");
   examples_.try_emplace(exchange.operation, exchange.request);
   sample(exchange);

@@ -30,6 +30,7 @@ class Mining {
     if (!record.has_response_headers) call.headers = nullptr;
     for (const Oracle* oracle : enforcer_.broken_by(call)) broken_.insert(key_of(*oracle));
     discretion_.notice(record.request, call);
+    miner_.note_server(record.base_url);
     miner_.observe(call);
   }
 
