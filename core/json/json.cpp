@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/json/quick_parser.hpp"
 #include "core/random.hpp"
 #include "core/text/text.hpp"
 
@@ -48,6 +49,7 @@ void append_compact(std::string& text, const Json& value) {
 }  // namespace
 
 ParsedJson parse_json(std::string_view text) {
+  if (std::optional<Json> value = parse_ordinary_json(text)) return {.value = std::move(value)};
   if (nests_too_deeply(text)) {
     return {.error = "nested deeper than " + counted(max_json_depth, "level"), .beyond_limits = true};
   }
