@@ -70,12 +70,11 @@ Study::Study(const Operation& operation, int status, Provenance& provenance)
       provenance_(provenance),
       tree_(operation, status),
       setting_{operation, provenance, tree_.inputs(), creates(operation, status),
-               inputs_declared_by(operation, tree_.inputs())},
-      scopes_(1) {}
+               inputs_declared_by(operation, tree_.inputs())} {}
 
 Study::ScopeState& Study::state_of(const Scope& scope) {
-  if (scope.index >= scopes_.size()) scopes_.resize(scope.index + 1);
-  return scopes_[scope.index];
+  while (scope.index >= scopes_.size()) scopes_.push_back(std::make_unique<ScopeState>());
+  return *scopes_[scope.index];
 }
 
 void Study::observe(const Call& call, bool aimed) {
@@ -84,7 +83,7 @@ void Study::observe(const Call& call, bool aimed) {
   asked_.clear();
   bind_inputs(call);
   std::ranges::sort(asked_);
-  scopes_.front().content = 0;
+  state_of(tree_.top()).content = 0;
   bind_headers(call);
   if (!call.response.is_null()) bind(tree_.body(), call.response);
   ++calls_;
@@ -101,7 +100,7 @@ void Study::bind_inputs(const Call& call) {
     bind(*field, value);
     if (place == "path") {
       provenance_.note_name(field->cell.text);
-    } else if (writes) {
+    } else if (writes && !field->cell.familiar) {
       note_all_written(provenance_, *field, value);
     }
   }
@@ -141,7 +140,9 @@ void Study::bind(Field& field, const Json& value) {
 }
 
 void Study::bind_members(Field& object, const Json& value) {
-  const Field* key = nullptr;
+  // Without an id of its own, it is known by all those that it refers to.
+  std::uint64_t own_id = 0;
+  std::uint64_t other_ids = 0;
   auto known = object.members.begin();
   for (const auto& [name, inner] : members_of(value)) {
     if (inner.is_null()) continue;
@@ -152,17 +153,17 @@ void Study::bind_members(Field& object, const Json& value) {
     known = is_next ? std::next(known) : object.members.upper_bound(name);
     bind(*field, inner);
     if (field->is(role::identifier) && !field->is(role::transient) && !field->cell.blank &&
-        !inner.is_structured() && (key == nullptr || field->is(role::identity)))
-      key = field;
+        !inner.is_structured())
+      (field->is(role::identity) ? own_id : other_ids) += field->cell.hash;
   }
-  if (key == nullptr) return;
-  object.cell.entity = key->cell.hash;
-  object.identified = true;
+  object.cell.entity = own_id != 0 ? own_id : other_ids;
+  object.identified = object.identified || object.cell.entity != 0;
 }
 
 void Study::count_value(Field& field) {
   Cell& cell = field.cell;
   const bool is_list = cell.reading == Reading::list;
+  cell.familiar = !is_list && field.recent.see(cell.hash);
   if (field.is_input()) {
     field.values.add(cell.hash);
     if (!is_list) asked_.push_back(cell.hash);
@@ -175,7 +176,7 @@ void Study::count_value(Field& field) {
   }
   if (is_list && field.scope->parent == nullptr) row_.occasion = mix(row_.occasion, cell.hash);
   cell.asked = cell.json->is_string() && std::ranges::binary_search(asked_, cell.hash);
-  if (!field.values.add(cell.hash) || is_list) return;
+  if (cell.familiar || !field.values.add(cell.hash) || is_list) return;
   if (field.values.count() == 1) field.first_text = cell.text.substr(0, max_first_text);
   if (field.is(role::account)) provenance_.note_name(cell.text);
   provenance_.trace(field);
@@ -228,7 +229,8 @@ void Study::walk_list(Field& list, std::uint64_t outer_entity) {
 
 void Study::meet(const Scope& scope) {
   ScopeState& state = state_of(scope);
-  if (state.layouts.contains(state.layout)) return;
+  if (std::exchange(state.last_layout, state.layout) == state.layout || state.layouts.contains(state.layout))
+    return;
   state.history.resize(tree_.fields().size());
   // Layouts past the last share its place. Fields may then seem to have met, which only loses a hypothesis.
   const std::size_t place = state.layouts.size();

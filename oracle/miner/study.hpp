@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <unordered_set>
 #include <vector>
@@ -25,7 +24,7 @@ class Study {
   std::uint64_t calls() const { return calls_; }
   std::size_t occasions() const { return occasions_.count(); }
   const std::vector<std::unique_ptr<Hypothesis>>& hypotheses(const Scope& scope) const {
-    return scopes_[scope.index].hypotheses;
+    return scopes_[scope.index]->hypotheses;
   }
 
  private:
@@ -35,6 +34,7 @@ class Study {
     std::uint64_t layout = 0;     // a hash of which fields are bound, here and around
     std::uint64_t content = 0;    // and one of their values
     std::unordered_set<std::uint64_t> layouts;
+    std::uint64_t last_layout = 0;
     std::vector<Meeting::History> history;  // by field
     std::vector<std::unique_ptr<Hypothesis>> hypotheses;
   };
@@ -55,7 +55,7 @@ class Study {
   Provenance& provenance_;
   FieldTree tree_;
   Setting setting_;
-  std::deque<ScopeState> scopes_;
+  std::vector<std::unique_ptr<ScopeState>> scopes_;
   std::size_t hypothesis_count_ = 0;
   std::uint64_t calls_ = 0;
   Distinct occasions_;

@@ -18,7 +18,7 @@ constexpr double max_rarity = 0.025;
 constexpr double false_alarm_budget = 0.02;
 // The items of one answer were picked by one request, and so are not independent.
 constexpr std::size_t witnesses_per_occasion = 5;
-constexpr std::size_t min_occasions = 3;
+constexpr std::size_t min_occasions = 2;
 constexpr std::uint64_t rows_per_rare_exception = 30;
 // With fewer values seen, an empty one may be yet to come.
 constexpr std::size_t values_to_rule_out_empty = 20;

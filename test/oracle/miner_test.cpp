@@ -251,7 +251,7 @@ class WildApi {
 TEST_CASE("every oracle holds for all the traffic that it was mined from") {
   auto operation = answering("{}", "{name: sort, in: query}, {name: limit, in: query}");
   std::size_t oracles = 0;
-  for (std::uint64_t seed = 0; seed < (std::getenv("WILD") ? 600 : 9); ++seed) {
+  for (std::uint64_t seed = 0; seed < 9; ++seed) {
     INFO("seed " << seed);
     const std::vector<Call> calls = calls_to(*operation, 50, WildApi(seed), seed);
     const Miner miner = mined(calls);

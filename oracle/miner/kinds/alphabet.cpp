@@ -14,8 +14,8 @@ namespace {
 
 // A bit for each sort: those below, and then one for each of `marks`.
 using Sorts = std::uint64_t;
-constexpr std::string_view named_sorts[] = {
-    "a-f", "g-z", "A-Z", "0-9", R"(\x00-\x1f\x7f)", R"(\u0080-\u00bf)", ""};
+constexpr std::string_view named_sorts[] = {"a-f",          "g-z", "A-Z", "0-9", R"(\x00-\x1f\x7f)",
+                                            R"(\x80-\xbf)", ""};
 constexpr Sorts hex_letters = 1, late_letters = 2, capitals = 4, figures = 8, controls = 16, latin_signs = 32,
                 beyond_latin = 64, small_letters = hex_letters | late_letters;
 constexpr std::string_view marks = " !\"#$%&'()*+,./:;<=>?@[\\]^_`{|}~-";
@@ -63,7 +63,8 @@ std::string character_class(Sorts sorts) {
       members += contains("[\\]^", {&mark, 1}) ? std::string{'\\', mark} : std::string{mark};
     }
   }
-  return (negated ? "[^" : "[") + replace_all(members, "a-fg-z", "a-z") + "]";
+  return (negated ? "[^" : "[") +
+         replace_all(replace_all(members, "a-fg-z", "a-z"), R"(\x7f\x80-)", R"(\x7f-)") + "]";
 }
 
 // Which sorts have been seen, and which of them in more than one thing.
@@ -95,7 +96,7 @@ class Alphabet : public TextHypothesis {
 
   Claims describe(const Setting& /*setting*/, std::size_t things) const override {
     const Field& field = subject();
-    if (field.reading == Reading::decimal || contains(field.first_text, "://")) return {};
+    if (field.reading == Reading::decimal) return {};
     if ((within_.once & space) == 0 && !field.is(role::prose)) {
       const Sorts sorts = within_.once | ((within_.once & late_letters) != 0 ? small_letters : 0);
       return {{matches(field.expression, "^" + character_class(sorts) + "+$"),
@@ -105,16 +106,17 @@ class Alphabet : public TextHypothesis {
     const Sorts expected =
         (within_.once & ~in_names) == 0 && !field.is(role::prose) ? in_names : in_sentences;
     Claims claims = {{matches(field.expression, "^" + character_class(within_.once | expected) + "+$"),
-                      odds::weak, things, within_.rarities(expected), aspect::alphabet}};
+                      odds::even, things, within_.rarities(expected), aspect::alphabet}};
     if ((first_.once & small_letters) == 0) {
-      const Sorts usual = capitals | beyond_latin | (expected & (figures | sorts_of_marks("\"'")));
-      claims.push_back({matches(field.expression, "^" + character_class(first_.once | usual)), odds::weak,
-                        things, first_.rarities(usual), aspect::alphabet});
+      const Sorts usual = capitals | (expected & (figures | sorts_of_marks("\"'")));
+      const std::string start = character_class((first_.once | usual) & ~beyond_latin);
+      claims.push_back({matches(field.expression, "^(" + start + R"(|[^\x00-\xbf]))"), odds::even, things,
+                        first_.rarities(usual | beyond_latin), aspect::alphabet});
     }
     if (always_words_) {
       claims.push_back(
           {fmt::format("{}.contains(\" \") && {}", field.expression, matches(field.expression, "[a-z]")),
-           odds::weak, things, 0, aspect::alphabet});
+           odds::even, things, 0, aspect::alphabet});
     }
     return claims;
   }
@@ -128,7 +130,7 @@ class Alphabet : public TextHypothesis {
 
 void propose_alphabets(Meeting& meeting) {
   for (const Field* field : meeting.newcomers) {
-    if (TextHypothesis::suits(*field)) meeting.propose<Alphabet>(field);
+    if (TextHypothesis::suits(*field) && !contains(field->cell.text, "://")) meeting.propose<Alphabet>(field);
   }
 }
 

@@ -29,10 +29,14 @@ bool is_in_query(const Field& input) {
   return input.pointer.starts_with("/query/");
 }
 
-// Free text that picks out a list's items is as often a part of their value as the whole.
-bool is_text_filter(const Field& field, const Field& input) {
-  return is_in_query(input) && field.scope->parent != nullptr && input.is_string() && !input.shape.choices &&
+// Free text that is looked up is as often a part of the value found as the whole.
+bool is_text_query(const Field& input) {
+  return is_in_query(input) && input.reading == Reading::text && !input.shape.choices &&
          !input.is(role::identifier);
+}
+
+bool is_text_filter(const Field& field, const Field& input) {
+  return field.scope->parent != nullptr && is_text_query(input);
 }
 
 class Echo : public Hypothesis {
@@ -52,7 +56,13 @@ class Echo : public Hypothesis {
     const bool distinctive =
         input.pointer.starts_with("/path/") || subject().first_text.size() >= distinctive_length;
     const bool is_flag = input.reading == Reading::flag;
-    const double belief = is_flag ? odds::good : alike_ || distinctive ? odds::strong : odds::fair;
+    const bool looked_up =
+        is_text_query(input) && !subject().is(role::identifier) && (!alike_ || folds_case_);
+    const bool both_limits = input.is(role::limit) && subject().is(role::limit);
+    const double belief = looked_up                              ? odds::poor
+                          : is_flag                              ? odds::good
+                          : alike_ || distinctive || both_limits ? odds::strong
+                                                                 : odds::fair;
     return {{exemptions() + same, belief, witnesses()}};
   }
 

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
-#include "core/text/utf8.hpp"
 #include "oracle/miner/kinds/catalogue.hpp"
 #include "oracle/miner/kinds/text_hypothesis.hpp"
 #include "oracle/miner/model/wording.hpp"
@@ -77,7 +76,7 @@ class Format : public Hypothesis {
  private:
   Outcome test(const Row& /*row*/) override {
     const Cell& cell = subject().cell;
-    if (!fits_format(format_, standard_, cell)) return broken();
+    if ((!cell.familiar || exceptions() > 0) && !fits_format(format_, standard_, cell)) return broken();
     return witnessed(cell.hash, !cell.asked);
   }
 
@@ -92,7 +91,8 @@ class Length : public TextHypothesis {
  private:
   bool admit(std::string_view text, bool /*is_new*/) override {
     const std::string& first = subject().first_text;
-    if (text.size() != first.size() || count_characters(text) != text.size()) return false;
+    if (text.size() != first.size() || !std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; }))
+      return false;
     shared_ = std::min(shared_, common_start(text, first));
     for (std::size_t at = shared_; at < text.size() && counts_up_; ++at)
       counts_up_ = text[at] == first[at] || is_digit(text[at]);

@@ -67,7 +67,7 @@ struct Slot {
       std::ranges::sort(choices);
       return choices.size() == 1 ? choices[0] : "(" + join(choices, "|") + ")";
     }
-    if (!settled) return "[A-Za-z]+";
+    if (!settled || words.size() <= max_slot_words) return "[A-Za-z]+";
     return lower ? "[a-z]+" : upper ? "[A-Z]+" : capitalised ? "[A-Z][a-z]*" : "[A-Za-z]+";
   }
 
@@ -154,8 +154,8 @@ class Outlines : public TextHypothesis {
 
   Claims describe(const Setting& setting, std::size_t things) const override {
     const Field& field = subject();
-    // Plain numbers and URLs have formats of their own.
-    if (field.reading == Reading::decimal || contains(field.first_text, "://")) return {};
+    // Plain numbers have formats of their own.
+    if (field.reading == Reading::decimal) return {};
     std::vector<std::string> patterns;
     double rarities = 0;
     bool has_numbers = true;
@@ -184,7 +184,7 @@ class Outlines : public TextHypothesis {
 
 void propose_outlines(Meeting& meeting) {
   for (const Field* field : meeting.newcomers) {
-    if (TextHypothesis::suits(*field)) meeting.propose<Outlines>(field);
+    if (TextHypothesis::suits(*field) && !contains(field->cell.text, "://")) meeting.propose<Outlines>(field);
   }
 }
 

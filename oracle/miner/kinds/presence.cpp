@@ -28,6 +28,30 @@ struct Company {
   Distinct things;
 };
 
+// How many of the members in and under a field have been seen, and how many of those not always.
+struct Attendance {
+  void count(const Field& field) {
+    if (field.elements != nullptr) count(*field.elements->element);
+    for (const auto& [name, member] : field.members) {
+      ++members;
+      irregular += member->occurrences < field.occurrences ? 1 : 0;
+      count(*member);
+    }
+  }
+
+  std::size_t members = 0;
+  std::size_t irregular = 0;
+};
+
+// A server that often leaves out what it lacks will come to leave out the rest.
+bool is_in_sparse_answer(const Field& field) {
+  constexpr std::size_t members_per_irregular_one = 3;
+  if (field.container() != nullptr) return is_in_sparse_answer(*field.container());
+  Attendance attendance;
+  attendance.count(field);
+  return attendance.irregular * members_per_irregular_one > attendance.members;
+}
+
 class Presence : public Hypothesis {
  public:
   explicit Presence(const Field* object) : Hypothesis({object}) {}
@@ -61,7 +85,7 @@ class Presence : public Hypothesis {
           is_servers_to_give(setting, *member))
         terms.push_back("has(" + member->expression + ")");
     }
-    if (terms.empty()) return;
+    if (terms.empty() || is_in_sparse_answer(object)) return;
     // Each member that went missing just once is a sign that another will.
     const auto missed_once = std::ranges::count_if(object.members, [&](const auto& member) {
       return member.second->occurrences + 1 == object.occurrences;

@@ -48,7 +48,7 @@ class Template : public Hypothesis {
         before_{std::string(whole->cell.text.substr(0, at))},
         after_{std::string(whole->cell.text.substr(at + part->cell.text.size()))},
         in_address_(is_address(whole->cell.text)),
-        extends_address_(at == 0 && contains(part->cell.text, "://")),
+        extends_address_(at == 0 && whole->holder == part->holder && contains(part->cell.text, "://")),
         escapes_(in_address_ && part->is_string() && !contains(part->cell.text, "://")) {}
 
   Claims conclude(const Setting& setting) const override {
@@ -82,9 +82,9 @@ class Template : public Hypothesis {
         provenance.portable_end(before_.whole ? before_.text : without_first_word(before_.text));
     std::string_view after =
         provenance.portable_start(after_.whole ? after_.text : without_last_word(after_.text));
-    if (witnesses() < witnesses_for_a_query && in_address_) {
+    if (in_address_ && (witnesses() < witnesses_for_a_query || !before_.whole || !after_.whole)) {
       if (has(before, '?') || has(before, '&')) before.remove_prefix(before.find_last_of("?&") + 1);
-      if (has(after, '=')) after = after.substr(0, after.find_first_of("?&"));
+      if (has(after, '=') || has(after, '&')) after = after.substr(0, after.find_first_of("?&"));
     }
     if (subject().lies_in(role::secret)) before = after = "";
     return {{std::string(before), before_.whole && before == before_.text},
@@ -149,8 +149,9 @@ std::optional<std::uint64_t> key_as_part(const Field& field) {
   return contains(text, "://") ? stable_hash(text) : first_word_hash(text);
 }
 
-// Each field that stands in the text, with its place, longest first.
-std::vector<std::pair<const Field*, std::size_t>> parts_of(std::string_view text, const FieldIndex& index) {
+// Each field that stands in the text, with its place: the longest first, and of equals its neighbour.
+std::vector<std::pair<const Field*, std::size_t>> parts_of(const Field& whole, const FieldIndex& index) {
+  const std::string_view text = whole.cell.text;
   std::vector<std::pair<const Field*, std::size_t>> parts;
   const auto try_all = [&](std::uint64_t key, std::size_t at) {
     for (const Field* part : index[key]) {
@@ -166,8 +167,9 @@ std::vector<std::pair<const Field*, std::size_t>> parts_of(std::string_view text
     if (at == 0 || !is_alphanumeric(text[at - 1])) try_all(first_word_hash(text.substr(at)), at);
     start = stable_hash(text.substr(at, 1), start);
   }
-  std::ranges::stable_sort(parts, std::greater(),
-                           [](const auto& part) { return part.first->cell.text.size(); });
+  std::ranges::stable_sort(parts, std::greater(), [&](const auto& part) {
+    return std::pair(part.first->cell.text.size(), part.first->holder == whole.holder);
+  });
   return parts;
 }
 
@@ -179,7 +181,7 @@ void propose_templates(Meeting& meeting) {
     if (field->reading != Reading::text || field->cell.text.size() > max_template_length) continue;
     std::size_t proposed = 0;
     // A part that stands twice is tried in both places: only one may be its own.
-    for (const auto& [part, at] : parts_of(field->cell.text, index)) {
+    for (const auto& [part, at] : parts_of(*field, index)) {
       if (meeting.is_first({field, part}) && proposed++ < max_template_parts)
         meeting.propose<Template>(field, part, at);
     }

@@ -27,8 +27,8 @@ Hypothesis::Outcome TextHypothesis::test(const Row& row) {
   const Cell& cell = subject().cell;
   const std::uint64_t sighting = mix(row.entity_of(subject()), cell.hash);
   const bool is_new = sightings_.add(sighting);
-  if ((is_new || cell.hash != last_hash_) && !admit(cell.text, is_new)) return refuted();
-  last_hash_ = cell.hash;
+  if ((is_new || !cell.familiar) && !admit(cell.text, is_new)) return refuted();
+
   return witnessed(sighting, !cell.asked);
 }
 

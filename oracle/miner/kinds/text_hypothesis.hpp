@@ -25,7 +25,6 @@ class TextHypothesis : public Hypothesis {
   Outcome test(const Row& row) final;
 
   Distinct sightings_;
-  std::uint64_t last_hash_ = 0;
 };
 
 std::size_t common_start(std::string_view left, std::string_view right);

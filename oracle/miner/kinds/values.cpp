@@ -11,6 +11,8 @@ namespace unrest::mining {
 namespace {
 
 constexpr std::size_t max_set_size = 12;
+// Unless its name says that it is a choice, a field with more is likelier to hold codes from a long list.
+constexpr std::size_t max_unnamed_set_size = 5;
 constexpr std::size_t max_constant_length = 200;
 // While some value has been seen in fewer things than this, new ones have not stopped appearing.
 constexpr std::size_t settled_sightings = 3;
@@ -51,11 +53,12 @@ class ValueSet : public Hypothesis {
     }
     if (!std::ranges::all_of(values, [&](const Json& value) { return may_be_quoted(setting, value); }))
       return {};
-    const double belief = values.size() == offered ? odds::fair
-                          : values.size() == 1     ? odds_of_constant(setting, values[0])
-                          : !settled               ? odds::remote
-                          : field.is(role::choice) ? odds::even
-                                                   : odds::poor;
+    const double belief = values.size() == offered                ? odds::fair
+                          : values.size() == 1                    ? odds_of_constant(setting, values[0])
+                          : !settled                              ? odds::remote
+                          : field.is(role::choice)                ? odds::even
+                          : values.size() <= max_unnamed_set_size ? odds::poor
+                                                                  : 0;
     return {{is_among(field.expression, values), belief, witnesses(), 0, aspect::value, aspect::all}};
   }
 
@@ -94,7 +97,7 @@ class ValueSet : public Hypothesis {
     // Flags stay down, and counters at zero, until something happens that our traffic may never have done.
     if (value.is_boolean() || field.is(role::count | role::total)) return 0;
     if (is_in_envelope(field) && (value != 0 || field.is(role::paging))) return odds::fair;
-    if (value.is_number()) return value > 1 ? odds::weak : 0;
+    if (value.is_number()) return value > 1 ? odds::even : 0;
     return field.is(role::kind) ? odds::weak : field.is(role::choice) ? odds::poor : odds::remote;
   }
 
@@ -193,7 +196,9 @@ class Emptiness : public Hypothesis {
       return {{as_number(list) + " == 0", odds::fair, witnesses()}};
     }
     if (is_in_envelope(list) || setting.is_ours(list) || list.shape.item_count.least > 0) return {};
-    return {{as_number(list) + " >= 1", odds::even, witnesses()}};
+    // Things need their parts more than their labels.
+    const bool has_parts = list.elements != nullptr && !list.elements->element->is_scalar();
+    return {{as_number(list) + " >= 1", has_parts ? odds::even : odds::poor, witnesses()}};
   }
 
  private:

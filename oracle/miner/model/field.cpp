@@ -15,6 +15,7 @@ constexpr double max_exact_whole = 1e15;
 constexpr std::size_t max_decimal_digits = 15;
 
 bool stands_for_null(std::string_view text) {
+  if (text.size() == 2 || text.size() > 20) return text == "--";
   return is_one_of(text,
                    {"", "-", "--", "?", "N/A", "n/a", "null", "NULL", "nil", "None", "unknown", "Unknown",
                     "0001-01-01T00:00:00Z", "0001-01-01T00:00:00", "1970-01-01T00:00:00Z", "0000-00-00"});

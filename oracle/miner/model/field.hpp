@@ -26,6 +26,7 @@ struct Cell {
   std::uint64_t entity = 0;  // of an object with an id
   bool blank = false;        // a stand-in for null, such as "N/A"
   bool asked = false;        // the request held the same value
+  bool familiar = false;     // the field has had it before
   std::array<char, 24> digits{};
 
   void read(const Json& value);
@@ -83,6 +84,7 @@ struct Field {
   std::vector<std::string> stand_ins;
   std::string first_text;
   Distinct values;
+  Recent recent;
   std::size_t written_values = 0;  // those of `values` that we had written, whole or in part
   std::size_t copied_values = 0;   // whole
 

@@ -68,8 +68,10 @@ void Hypothesis::observe(const Row& row) {
   } else if (outcome.verdict == Outcome::broken) {
     note_exception();
   } else {
-    if (requests_.add(row.request) && row.aimed) ++challenges_;
-    occasions_.add(row.occasion);
+    if (std::exchange(last_occasion_, row.occasion) != row.occasion) {
+      if (requests_.add(row.request) && row.aimed) ++challenges_;
+      occasions_.add(row.occasion);
+    }
     if (outcome.verdict == Outcome::witnessed) witnesses_.add(outcome.witness);
   }
 }

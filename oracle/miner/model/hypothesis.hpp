@@ -120,6 +120,7 @@ class Hypothesis {
   Fields fields_;
   std::uint64_t rows_ = 0;
   std::uint64_t exceptions_ = 0;
+  std::uint64_t last_occasion_ = 0;
   std::size_t challenges_ = 0;
   bool refuted_ = false;
   Distinct witnesses_;
