@@ -103,11 +103,15 @@ class Presence : public Hypothesis {
       if (member == state.field || share > max_share_of_a_conditional_member || !related ||
           !is_servers_to_give(setting, *member))
         continue;
+      const bool is_lifecycle = has(state.field->words, "status") || has(state.field->words, "state");
       // "shipped" speaks for "shipped_at".
       const bool by_name = !state.value.is_string() || has(member->words, lower(string_of(state.value)));
       claims.push_back({fmt::format("{} != {} || has({})", state.field->expression, json_text(state.value),
                                     member->expression),
-                        by_name ? odds::strong : odds::fair, state.company.things.count()});
+                        by_name        ? odds::strong
+                        : is_lifecycle ? odds::good
+                                       : odds::fair,
+                        state.company.things.count()});
     }
   }
 
