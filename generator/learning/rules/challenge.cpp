@@ -48,23 +48,22 @@ class Challenger {
 
   // The plainest request that breaks it, until one has been refused; and then those that find its bound.
   std::optional<Point> ask_plainly(const PairCoverage& coverage) {
-    if (taboo_.excess && !gap_) return std::nullopt;
-    const bool foretold = theory_.predictions_of(hypothesis_) > 0;
-    const std::optional<double> extent = foretold ? extent_inside_gap() : gap_ ? gap_->refused : 0;
-    std::optional<Point> best;
-    std::size_t fewest = 0;
-    for (int i = 0; extent && i < challenge_candidates; ++i) {
-      auto point = draft(i % 4 == 0 ? maker_.draw(0) : any_accepted(), *extent);
-      const std::size_t unknowns = point ? coverage.count_uncovered(*point) : 0;
-      if (point && (!best || unknowns < fewest))
-        std::tie(best, fewest) = std::pair(std::move(point), unknowns);
-    }
-    return best;
+    if (theory_.predictions_of(hypothesis_) == 0) return plainest(coverage, gap_ ? gap_->refused : 0);
+    const std::optional<double> extent = extent_inside_gap();
+    return extent ? plainest(coverage, *extent) : std::nullopt;
+  }
+
+  // Refusals that all had some other pair that was never accepted may all be due to those pairs.
+  std::optional<Point> ask_without_rivals(const PairCoverage& coverage) {
+    auto point = plainest(coverage, gap_ ? gap_->refused : 0);
+    const auto is_as_plain = [&](const Trial* trial) {
+      return coverage.count_uncovered(trial->point) <= coverage.count_uncovered(*point);
+    };
+    return point && std::ranges::none_of(theory_.support_of(hypothesis_), is_as_plain) ? point : std::nullopt;
   }
 
   // One as unlike its refusals as can be, for as long as there is doubt.
   std::optional<Point> ask_in_new_context(bool insist) {
-    if (taboo_.excess && !gap_) return std::nullopt;
     Question best = least_like_support();
     const bool in_doubt =
         (best.own_unseen > 0 && support_ < (gap_ ? support_for_bound : support_for_own_traits)) ||
@@ -122,6 +121,19 @@ class Challenger {
 
   Sketch any_accepted() { return {maker_.random().pick(theory_.trials.accepted).point}; }
 
+  // With the fewest pairs that no accepted request had.
+  std::optional<Point> plainest(const PairCoverage& coverage, double extent) {
+    std::optional<Point> best;
+    std::size_t fewest = 0;
+    for (int i = 0; i < challenge_candidates; ++i) {
+      auto point = draft(i % 4 == 0 ? maker_.draw(0) : any_accepted(), extent);
+      const std::size_t unknowns = point ? coverage.count_uncovered(*point) : 0;
+      if (point && (!best || unknowns < fewest))
+        std::tie(best, fewest) = std::pair(std::move(point), unknowns);
+    }
+    return best;
+  }
+
   Question least_like_support() {
     Question best;
     for (int i = 0; i < challenge_candidates; ++i) {
@@ -145,7 +157,7 @@ class Challenger {
     maker_.change(sketch, maker_.random().pick(own_));
     sketch.pinned.reset();
     if (!bring_all_about(maker_, sketch, taboo_.circumstances) ||
-        (taboo_.excess && !maker_.reach(sketch, *taboo_.excess, extent)))
+        (taboo_.excess && (!gap_ || !maker_.reach(sketch, *taboo_.excess, extent))))
       return std::nullopt;
     const bool sound = maker_.keep(sketch, others_) && taboo_.is_in_force(sketch.point);
     return sound ? std::optional(std::move(sketch.point)) : std::nullopt;
@@ -187,7 +199,9 @@ std::optional<Point> next_question(Theory& theory, Hypothesis& hypothesis, Point
   }
   // Until then, a request unlike the others is likely to break a rule that is still unknown.
   if (!explored) return std::nullopt;
-  auto point = may_ask ? Challenger(theory, hypothesis, maker).ask_in_new_context(false) : std::nullopt;
+  Challenger challenger(theory, hypothesis, maker);
+  auto point = may_ask ? challenger.ask_without_rivals(coverage) : std::nullopt;
+  if (may_ask && !point) point = challenger.ask_in_new_context(false);
   if (!point) theory.promote(hypothesis, Stage::settled);
   return point;
 }

@@ -3,14 +3,17 @@
 #include <map>
 #include <span>
 
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "generator/learning/traits.hpp"
+#include "specs/dependencies/operands.hpp"
 
 namespace unrest {
 namespace {
 
 constexpr std::size_t most_favourites = 2;
 constexpr std::size_t most_kin = 2;
+constexpr std::size_t most_selections = 4;
 constexpr std::size_t most_fellow_bans = 3;
 constexpr std::size_t least_crowds = 2;
 
@@ -23,6 +26,13 @@ Circumstances operator+(Circumstances left, const Circumstances& right) {
 
 bool needs_one_of(const Taboo& taboo) {
   return !taboo.excess && std::ranges::all_of(taboo.circumstances, &Circumstance::negated);
+}
+
+// As `cardNumber` is after `type=='card'`.
+bool is_named_after(const InputSpace& space, std::size_t index, const Circumstance& selection) {
+  const std::string choice =
+      plain_name(operand_text(space[selection.variable].choices[static_cast<std::size_t>(selection.choice)]));
+  return !choice.empty() && contains(plain_name(space[index].name), choice);
 }
 
 // What other inputs were found to need, the commonest first.
@@ -40,6 +50,21 @@ Circumstances favourites_in(const Theory& theory) {
                            [&](const Circumstance& part) { return counts[part]; });
   favourites.resize(std::min(favourites.size(), most_favourites));
   return favourites;
+}
+
+// Each choice of the inputs that select among others, and first any that the banned input is named after.
+Circumstances selections_for(const InputSpace& space, const Circumstances& favourites, std::size_t banned) {
+  Circumstances selections;
+  for (std::size_t index = 0; index < space.size(); ++index) {
+    const bool selects = space[index].open ||
+                         std::ranges::find(favourites, index, &Circumstance::variable) != favourites.end();
+    for (int choice = 0; selects && index != banned && choice < std::ssize(space[index].choices); ++choice)
+      selections.push_back({index, choice});
+  }
+  std::ranges::stable_partition(
+      selections, [&](const Circumstance& part) { return is_named_after(space, banned, part); });
+  selections.resize(std::min(selections.size(), most_selections));
+  return selections;
 }
 
 // The absence of all that seems to be required. The banned input may be meant to stand in its place.
@@ -81,7 +106,11 @@ std::vector<Company> companies_for(const Taboo& ban, const Theory& theory, const
   const auto [fellows, kin] = fellows_and_kin(theory, space, banned);
   const Circumstances favourite(favourites.begin(), favourites.begin() + (favourites.empty() ? 0 : 1));
 
+  const Circumstances selections = selections_for(space, favourites, banned);
+
   std::vector<Company> companies;
+  if (!selections.empty() && is_named_after(space, banned, selections.front()))
+    companies.push_back({{selections.front()}});
   for (const Circumstance& part : favourites) companies.push_back({{part}});
   if (!needs_one_of(ban)) companies.push_back({vacancies});
   if (!explored) return companies;
@@ -95,6 +124,7 @@ std::vector<Company> companies_for(const Taboo& ban, const Theory& theory, const
   for (int crowd = 1; crowd <= static_cast<int>(crowds); ++crowd) companies.push_back({{}, crowd});
   for (const Circumstance& part : std::span(fellows).first(std::min(fellows.size(), most_fellow_bans)))
     companies.push_back({favourite + Circumstances{part}});
+  for (const Circumstance& part : selections) companies.push_back({{part}});
   companies.push_back({favourite + kin});
   companies.push_back({favourite + fellows});
   return companies;
