@@ -12,6 +12,7 @@ constexpr int deepest_provision = 5;
 constexpr std::size_t most_provisions = 7;  // for one request
 constexpr int provision_patience = 6;
 constexpr int tries_to_suit_mode = 25;
+constexpr int tries_for_new_read = 4;
 constexpr double share_steered = 0.9;
 constexpr std::uint64_t first_back_off = 40;  // requests
 
@@ -260,7 +261,7 @@ Task<Outcome> Explorer::repair(Case refused, Outcome refusal, Aim aim, int patie
 Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strategy, Effort* effort) {
   const Mode mode = session_.settings.mode;
   const Aim aim;
-  for (int attempt = 1; attempt <= tries_to_suit_mode; ++attempt) {
+  for (int attempt = 1, repeats = 0; attempt <= tries_to_suit_mode; ++attempt) {
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
     // What a rule refuses may still crash the API.
@@ -277,6 +278,10 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
                                  ready->varied.empty() && ready->damage == nullptr;
       if (!suits_mode(verdict, mode) && !best_there_is) continue;
     }
+    // The same read again seldom shows more, unless a learner asks for it.
+    if (session_.memory_of(*operation).repeats(*ready) && strategy->name != "learned" &&
+        attempt < tries_to_suit_mode && ++repeats <= tries_for_new_read)
+      continue;
     const Outcome outcome = co_await bookkeeper_.send(*ready);
     effort->add(outcome);
     // A boundary comes once a pass, so it must not be wasted on a resource in the wrong state.

@@ -91,6 +91,14 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
   deadline_ = limit ? courier.clock().now() + *limit : Instant::max();
 }
 
+OperationMemory& Session::memory_of(const Operation& operation) {
+  const auto [memory, is_new] =
+      memories_.try_emplace(operation.index, operation, learning.learner_of(operation));
+  if (is_new && settings.doubts_about)
+    memory->second.doubts.listen_to([this, &operation] { return settings.doubts_about(operation); });
+  return memory->second;
+}
+
 bool Session::exhausted() const {
   const bool spent = settings.budget.requests && courier.requests() + in_flight_ >= *settings.budget.requests;
   return spent || courier.clock().now() >= deadline_ || courier.outage() || settings.should_stop();

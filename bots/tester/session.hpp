@@ -51,9 +51,7 @@ class Session {
   // switch on, such as include_drafts.
   std::optional<Case> case_about(const Operation& operation, const ThingPtr& thing, bool widest = false);
 
-  OperationMemory& memory_of(const Operation& operation) {
-    return memories_.try_emplace(operation.index, operation, learning.learner_of(operation)).first->second;
-  }
+  OperationMemory& memory_of(const Operation& operation);
   Standing& standing_of(const Operation& operation) { return standings_[operation.index]; }
   StateGraph& states_of(const Kind& kind) { return states_[kind.index]; }
   bool tests(const Operation* operation) const {

@@ -40,6 +40,7 @@ struct TesterSettings {
   std::uint64_t seed = 0;
   std::size_t max_live_resources = 300;
   std::optional<Duration> max_response_time;
+  std::function<std::vector<Doubt>(const Operation&)> doubts_about;  // the miner's; may be empty
   std::function<bool()> should_stop = [] { return false; };
 };
 

@@ -74,6 +74,9 @@ class FuzzRun {
     link_.stream().subscribe(oracles.miner());
     plan_.tester.oracles = &oracles.enforcer();
     plan_.tester.relations = oracles.known();
+    plan_.tester.doubts_about = [&oracles](const Operation& operation) {
+      return oracles.miner().miner().doubts(operation);
+    };
   }
 
   void run(Terminal& terminal, const std::function<bool(const FaultBook&)>& has_enough) {

@@ -20,6 +20,25 @@ constexpr std::uint64_t most_unlocking_flows = 20;
 constexpr double unlocking_value = 6;
 // Until its rules are known, most of an operation's other requests are wasted.
 constexpr double curious_value = 4;
+// Nor does a challenge that an oracle survives find anything new, but trust takes some dozens.
+constexpr std::uint64_t most_doubting_turns = 60;
+constexpr double doubting_value = 0.08;
+
+// What a strategy is worth beyond its record, while it has work left that no other does.
+double unfinished_value(std::string_view strategy, const Bandit::Player& who, std::uint64_t turns) {
+  const OperationMemory& memory = *who.memory;
+  if (strategy == "learned")
+    return memory.learner() != nullptr && memory.learner()->is_curious() ? curious_value : 0;
+  if (strategy == "stateful" && who.standing->awaits_state())
+    return turns < most_unlocking_flows ? unlocking_value : 0;
+  if (who.standing->successes == 0) return 0;
+  if (strategy == "boundary") return memory.walk.unwalked() > 0 ? unwalked_value : 0;
+  if (strategy == "challenge")
+    return memory.doubts.is_open() && turns < most_doubting_turns ? doubting_value : 0;
+  return strategy == "stateful" && turns < least_flows && !is_read_method(memory.operation().method)
+             ? unlived_value
+             : 0;
+}
 
 }  // namespace
 
@@ -57,16 +76,7 @@ double Bandit::value(std::size_t player, std::size_t arm) const {
       !who.memory->operation().parameters.empty() || !who.memory->operation().bodies.empty();
   const double prior =
       name == "examples" || (!has_inputs && name != "stateful") ? prior_gain / 5 : prior_gain;
-  if (name == "stateful" && who.standing->awaits_state() && record.turns < most_unlocking_flows)
-    return unlocking_value;
-  if (name == "learned" && who.memory->learner() != nullptr && who.memory->learner()->is_curious())
-    return curious_value;
-  const bool unwalked = name == "boundary" && who.memory->walk.unwalked() > 0 && who.standing->successes > 0;
-  const bool unlived = name == "stateful" && record.turns < least_flows && who.standing->successes > 0 &&
-                       !is_read_method(who.memory->operation().method);
-  return (record.gain + prior) / (record.cost + prior_cost) + (unwalked  ? unwalked_value
-                                                               : unlived ? unlived_value
-                                                                         : 0);
+  return (record.gain + prior) / (record.cost + prior_cost) + unfinished_value(name, who, record.turns);
 }
 
 void Bandit::revalue(std::size_t player) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t most_seeds = 8;
 constexpr std::size_t most_lessons = 40;
+constexpr std::size_t most_reads_remembered = 4096;
 constexpr std::size_t largest_seed = 20'000;
 // A lesson may be a coincidence, and the inputs that it fixes need testing too.
 constexpr double lesson_share = 0.85;
@@ -70,6 +71,12 @@ void OperationMemory::remember_accepted(const Case& accepted, Random& random) {
   const bool plainest =
       !seeds_.empty() && accepted.varied.empty() && accepted.ordinary && seed.size < seeds_.front().size;
   seeds_.insert(plainest ? seeds_.begin() : seeds_.end(), std::move(seed));
+}
+
+bool OperationMemory::repeats(const Case& bound) {
+  if (!bound.is_read()) return false;
+  if (reads_.size() >= most_reads_remembered) reads_.clear();
+  return !reads_.insert(json_hash(bound.inputs.values)).second;
 }
 
 void OperationMemory::learn(const std::vector<Edit>& edits) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <unordered_set>
 #include <vector>
 
 #include "generator/strategies/boundary_walk.hpp"
+#include "generator/strategies/doubt_queue.hpp"
 
 namespace unrest {
 
@@ -25,6 +27,8 @@ class OperationMemory {
   Case seeded_case(const World& world, bool plainest) const;
 
   void remember_accepted(const Case& accepted, Random& random);
+  // Notes that a read is about to be sent, and says whether it was lately.
+  bool repeats(const Case& bound);
   // Edits that turned a refusal into an acceptance.
   void learn(const std::vector<Edit>& edits);
 
@@ -32,6 +36,7 @@ class OperationMemory {
   std::size_t examples_sent = 0;
   std::size_t rules_broken = 0;  // on purpose, which tells whose turn it is
   BoundaryWalk walk;
+  DoubtQueue doubts;
   std::deque<std::vector<std::uint64_t>> recent;  // the features of the last adaptive requests
 
  private:
@@ -45,6 +50,7 @@ class OperationMemory {
   Learner* learner_;
   std::vector<Seed> seeds_;  // the plainest first
   std::vector<Edit> lessons_;
+  std::unordered_set<std::uint64_t> reads_;
 };
 
 // Makes believable values to add to the case.

@@ -107,6 +107,19 @@ Case propose_learned(OperationMemory& memory, const World& world, Mode mode) {
   return subject;
 }
 
+bool is_mined(const OperationMemory& memory) {
+  return memory.doubts.has_source();
+}
+
+// Half are new throughout, since what only mirrors our own habits falls to any other input.
+Case propose_challenge(OperationMemory& memory, const World& world, Mode mode) {
+  if (mode == Mode::negative) return propose_random(memory, world, mode);
+  Case subject = world.random.chance(0.5) ? memory.seeded_case(world, false)
+                                          : memory.fresh_case(world, {world.random.fraction(), 0.1, 0});
+  memory.doubts.aim(subject, world);
+  return subject;
+}
+
 constexpr Strategy strategy_table[] = {
     {"examples", "the document's examples and defaults", propose_example},
     {"boundary", "each bound, choice and constraint of each input, met once and broken once",
@@ -119,6 +132,8 @@ constexpr Strategy strategy_table[] = {
     {"learned", "what teaches most about which requests are accepted, and then new ones that will be",
      propose_learned, has_learner},
     {"stateful", "create, read, change, act on and delete a resource, checking each step", nullptr},
+    {"challenge", "valid requests aimed at breaking the invariants mined so far", propose_challenge,
+     is_mined},
 };
 
 }  // namespace
