@@ -18,9 +18,15 @@ bool refuses_inputs(const Case& sent, const Response& response) {
          !blames_state(response);
 }
 
+std::vector<std::string> fixed_inputs(const Operation& operation, const World& world) {
+  if (world.rules.empty()) return {};
+  Inputs inputs = ValueMaker(world.random, world.today, fill::most).make_inputs(operation);
+  return apply_value_rules(world.rules, operation, inputs, "", world.random).fixed;
+}
+
 // Whether it has something that may have been refused for itself, and that a learner does not see.
 bool is_odd(const Case& sent, const Verdict& verdict) {
-  return !sent.ordinary || !sent.varied.empty() || verdict.validity == Validity::uncertain ||
+  return !sent.ordinary || sent.guessed || !sent.varied.empty() || verdict.validity == Validity::uncertain ||
          (has(sent.operation->path, '{') && sent.target == nullptr);
 }
 
@@ -30,7 +36,7 @@ Learning::Learning(const World& world, const std::vector<const Operation*>& oper
                    const Lessons& lessons)
     : world_(world) {
   for (const Operation* operation : enabled ? operations : std::vector<const Operation*>()) {
-    InputSpace space(*operation);
+    InputSpace space(*operation, fixed_inputs(*operation, world));
     if (!space.can_have_rules()) continue;
     auto learner = std::make_unique<Learner>(*operation, std::move(space), world.random, world.today);
     const auto lesson = lessons.find(operation->name);

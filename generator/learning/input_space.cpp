@@ -3,6 +3,7 @@
 #include "core/http/message.hpp"
 #include "core/json/pointer.hpp"
 #include "core/random.hpp"
+#include "core/secrets.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "core/time.hpp"
@@ -55,7 +56,7 @@ double Variable::clamp(double number) const {
   return nearest_number(shape, scale == Scale::whole, number).get<double>();
 }
 
-InputSpace::InputSpace(const Operation& operation) {
+InputSpace::InputSpace(const Operation& operation, const std::vector<std::string>& fixed) {
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.in != Location::path)
       add(parameter.pointer(), parameter.name, Shape::of(parameter.schema), parameter.required);
@@ -67,6 +68,13 @@ InputSpace::InputSpace(const Operation& operation) {
     if (parent.shape.likely_types() == type::object) add_fields(parent.pointer, parent.shape, index);
   }
   guess_choices();
+  // Points are stored, and a number can be a secret too.
+  for (Variable& variable : variables_) {
+    if (has(fixed, variable.pointer) || (variable.is_numeric() && looks_secret(variable.name))) {
+      variable.scale = Scale::free;
+      variable.choices.clear();
+    }
+  }
   list_measures();
   find_kin();
 }

@@ -65,7 +65,8 @@ class InputSpace {
   static constexpr std::size_t most_choices = 32;  // a longer enum counts as free text
   static constexpr std::size_t most_related = 10;  // numeric variables that are measured in pairs
 
-  explicit InputSpace(const Operation& operation);
+  // The values at `fixed` pointers are the user's, and are not looked at.
+  explicit InputSpace(const Operation& operation, const std::vector<std::string>& fixed = {});
 
   std::size_t size() const { return variables_.size(); }
   const Variable& operator[](std::size_t index) const { return variables_[index]; }

@@ -94,7 +94,8 @@ void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker
     Sketch sketch = given;
     if (!maker_.keep(sketch, taboos)) continue;
     write(sketch.point, inputs, maker, false);
-    satisfy_dependencies(operation_, inputs, maker, {varied});
+    satisfy_dependencies(operation_, inputs, maker,
+                         varied.empty() ? std::vector<std::string>() : std::vector{varied});
     return;
   }
 }
@@ -139,32 +140,34 @@ bool Learner::is_puzzled() const {
 bool Learner::excuses(const Point& refused) const {
   return std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
     return hypothesis.taboo.is_broken_by(refused) && hypothesis.taboo.relates() &&
-           theory_.predictions_of(hypothesis) > 0;
+           theory_.is_likely(hypothesis);
   });
 }
 
-std::vector<Taboo> Learner::survivors(bool relating) const {
-  std::vector<Taboo> taboos;
-  for (const Hypothesis& hypothesis : theory_.hypotheses) {
-    const Taboo& taboo = hypothesis.taboo;
-    if (taboo.relates() == relating && theory_.has_survived(hypothesis) &&
-        is_statable(taboo, space_, operation_))
-      taboos.push_back(taboo);
-  }
-  return taboos;
+bool Learner::is_rule(const Hypothesis& hypothesis) const {
+  return hypothesis.taboo.relates() && theory_.has_survived(hypothesis, space_) &&
+         is_statable(hypothesis.taboo, space_, operation_);
 }
 
 std::vector<std::string> Learner::rules() const {
-  return write_rules(survivors(true), space_, operation_);
+  std::vector<Taboo> taboos;
+  for (const Hypothesis& hypothesis : theory_.hypotheses) {
+    if (is_rule(hypothesis)) taboos.push_back(hypothesis.taboo);
+  }
+  return write_rules(std::move(taboos), space_, operation_);
 }
 
 std::vector<Note> Learner::notes() const {
   std::vector<Note> notes;
   for (const std::string& rule : rules())
     notes.push_back({"undeclared_rule", operation_.name, "enforces a rule that the document lacks: " + rule});
-  for (const Taboo& taboo : survivors(false)) {
-    notes.push_back({"always_refused", operation_.name,
-                     "refused every request with " + write_breach(taboo, space_, operation_)});
+  for (const Hypothesis& hypothesis : theory_.hypotheses) {
+    const Taboo& taboo = hypothesis.taboo;
+    const std::string breach = write_breach(taboo, space_, operation_);
+    if (taboo.relates() && !is_rule(hypothesis) && theory_.is_likely(hypothesis))
+      notes.push_back({"suspected_rule", operation_.name, "seems to refuse requests with " + breach});
+    if (!taboo.relates() && theory_.has_survived(hypothesis, space_))
+      notes.push_back({"always_refused", operation_.name, "refused every request with " + breach});
   }
   return notes;
 }
@@ -179,7 +182,6 @@ bool Learner::recall(std::string_view lesson) {
   theory_ = std::move(*theory);
   recalled_ = last_recheck_ = theory_.trials.count;
   scout_.start_over(theory_.trials);
-  predictor_.follow(space_, theory_.trials);
   return true;
 }
 

@@ -33,7 +33,7 @@ class Learner {
 
   // Those that survived their challenges, in IDL.
   std::vector<std::string> rules() const;
-  // What it found of single inputs.
+  // Of those, of the ones that are only likely, and of single inputs that are always refused.
   std::vector<Note> notes() const;
 
   std::string lesson() const;
@@ -45,7 +45,7 @@ class Learner {
   std::optional<Point> recheck();
   void write(const Point& point, Inputs& inputs, ValueMaker& maker, bool proven) const;
   Json free_value(std::size_t index, ValueMaker& maker, bool proven) const;
-  std::vector<Taboo> survivors(bool relating) const;
+  bool is_rule(const Hypothesis& hypothesis) const;
 
   const Operation& operation_;
   const InputSpace space_;

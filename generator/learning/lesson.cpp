@@ -48,6 +48,11 @@ std::vector<Trial> read_trials(const Json& list, const InputSpace& space) {
     Trial trial{{}, entry.at(0), entry.at(1), entry.at(2)};
     for (const Json& cell : entry.at(3)) trial.point.push_back(cell.is_null() ? unsent : cell.get<double>());
     require_fit(trial.point.size() == space.size() && trials.size() < Trials::most_of_a_kind);
+    for (std::size_t index = 0; index < space.size(); ++index) {
+      const double cell = trial.point[index];
+      require_fit(!is_sent(cell) || space[index].scale != Scale::choice ||
+                  (cell >= unlisted_choice && cell < static_cast<double>(space[index].choices.size())));
+    }
     trials.push_back(std::move(trial));
   }
   return trials;
@@ -64,7 +69,7 @@ Hypothesis read_hypothesis(const Json& entry, const InputSpace& space) {
   }
   if (const Json* excess = find_member(entry, "excess")) {
     const Measure measure{excess->at(0), excess->at(1), excess->at(2)};
-    require_fit(has(space.measures(), measure));
+    require_fit(has(space.measures(), measure) && (excess->at(3) == 1 || excess->at(3) == -1));
     hypothesis.taboo.excess = Excess{measure, excess->at(3), excess->at(4), excess->at(5)};
   }
   require_fit(!hypothesis.taboo.variables().empty());

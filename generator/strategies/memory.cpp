@@ -7,11 +7,11 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t most_seeds = 8;
-constexpr std::size_t most_lessons = 40;
+constexpr std::size_t most_repairs = 40;
 constexpr std::size_t most_reads_remembered = 4096;
 constexpr std::size_t largest_seed = 20'000;
-// A lesson may be a coincidence, and the inputs that it fixes need testing too.
-constexpr double lesson_share = 0.85;
+// A repair may be a coincidence, and the inputs that it fixes need testing too.
+constexpr double repair_share = 0.85;
 
 }  // namespace
 
@@ -24,8 +24,8 @@ Case OperationMemory::fresh_case(const World& world, Fill fill) const {
   fresh.inputs =
       ValueMaker(world.random, world.today, fill, is_read_method(operation_->method) ? "" : fresh.marker)
           .make_inputs(*operation_);
-  for (const Edit& lesson : lessons_) {
-    if (world.random.chance(lesson_share)) apply_edit(fresh.inputs.values, lesson, nullptr);
+  for (const Edit& repair : repairs_) {
+    if (world.random.chance(repair_share)) apply_edit(fresh.inputs.values, repair, nullptr);
   }
   world.marker.renew(fresh.inputs.values, fresh.marker);
   keep_dependencies(fresh, world);
@@ -53,7 +53,7 @@ Case OperationMemory::seeded_case(const World& world, bool plainest) const {
     if (!slot.is_body_field() || !value.is_string() ||
         string_of(value).find(again.marker) != std::string::npos)
       continue;
-    const bool taught = std::ranges::find(lessons_, slot.pointer, &Edit::pointer) != lessons_.end();
+    const bool taught = std::ranges::find(repairs_, slot.pointer, &Edit::pointer) != repairs_.end();
     if (!taught && may_have_to_be_unique(slot.shape, slot.name))
       set_at(again.inputs.values, slot.pointer, maker.make(slot.shape, slot.name));
   }
@@ -81,8 +81,8 @@ bool OperationMemory::repeats(const Case& bound) {
 
 void OperationMemory::learn(const std::vector<Edit>& edits) {
   for (const Edit& edit : edits) {
-    std::erase_if(lessons_, [&](const Edit& lesson) { return lesson.pointer == edit.pointer; });
-    if (lessons_.size() < most_lessons) lessons_.push_back(edit);
+    std::erase_if(repairs_, [&](const Edit& repair) { return repair.pointer == edit.pointer; });
+    if (repairs_.size() < most_repairs) repairs_.push_back(edit);
   }
 }
 

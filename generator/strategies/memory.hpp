@@ -49,7 +49,7 @@ class OperationMemory {
   const Operation* operation_;
   Learner* learner_;
   std::vector<Seed> seeds_;  // the plainest first
-  std::vector<Edit> lessons_;
+  std::vector<Edit> repairs_;
   std::unordered_set<std::uint64_t> reads_;
 };
 

@@ -89,6 +89,9 @@ TEST_CASE("A selector's undocumented values are guessed from its neighbours' nam
 TEST_CASE("Orders and exact bounds are learned") {
   check_learns({"low: {type: integer}", "high: {type: integer}"}, "low <= high;");
   check_learns({"from: {type: string, format: date}", "to: {type: string, format: date}"}, "from < to;");
+  check_learns({"from: {type: string, format: date}", "to: {type: string, format: date}"}, "to - from <= 90;",
+               250);
+  check_learns({"cents: {type: integer, multipleOf: 7}", "q"}, "IF cents > 700 THEN q;");
   check_learns({"skip: {type: integer}", "take: {type: integer, maximum: 50}", "q"}, "IF skip > 750 THEN q;");
   check_learns({"skip: {type: integer, maximum: 480}", "take: {type: integer, maximum: 50}"},
                "skip + take <= 500;", 400);
@@ -130,6 +133,22 @@ TEST_CASE("A learner notices a rule that comes and one that goes") {
   school.enforce("ZeroOrOne(c, d);");
   school.ask(450);
   CHECK(school.learner->rules() == Rules{"ZeroOrOne(c, d);"});
+}
+
+TEST_CASE("A spell of refusing everything costs nothing that was learned") {
+  School school({"a", "b", "c"}, "IF a THEN b;");
+  school.ask(120);
+  school.ask(8, 1);
+  school.ask(60);
+  CHECK(school.learner->rules() == Rules{"IF a THEN b;"});
+}
+
+TEST_CASE("A number that is secret or the user's own is not looked at") {
+  auto given = given::with_parameters(
+      "{in: query, name: a, schema: {type: integer}}, {in: query, name: b, schema: {type: integer}}, {in: "
+      "query, name: secret, schema: {type: integer}}");
+  CHECK(InputSpace(*given, {"/query/b"}).read(given::yaml("{query: {a: 4, b: 5, secret: 6}}")) ==
+        Point{4, 0, 0});
 }
 
 TEST_CASE("Other strategies' requests are bent to the rules around what they vary") {

@@ -10,6 +10,7 @@ constexpr int most_rounds_without_gain = 8;
 
 // In trials.
 constexpr std::uint64_t growing_time = 4;
+constexpr std::uint64_t growing_time_at_leisure = 20;
 constexpr std::uint64_t round_while_learning = 5;
 constexpr std::uint64_t longest_round = 400;
 
@@ -29,7 +30,7 @@ void Predictor::adopt() {
 void Predictor::follow(const InputSpace& space, const Trials& trials) {
   const std::uint64_t age = trials.count - grown_at_;
   if (growing_.valid()) {
-    if (age >= growing_time) adopt();
+    if (age >= (!forest_ || is_learning() ? growing_time : growing_time_at_leisure)) adopt();
     return;
   }
   if (trials.accepted.empty() || trials.refused.empty()) return forest_.reset();
@@ -41,7 +42,7 @@ void Predictor::follow(const InputSpace& space, const Trials& trials) {
   for (const Trial& trial : trials.accepted) rows.push_back({features_of(space, trial.point), true});
   for (const Trial& trial : trials.refused) rows.push_back({features_of(space, trial.point), false});
   grown_at_ = trials.count;
-  growing_ = std::async(std::launch::async,
+  growing_ = std::async(std::launch::async | std::launch::deferred,
                         [rows = std::move(rows), seed = grown_at_] { return Forest(rows, seed); });
 }
 

@@ -114,9 +114,10 @@ class Challenger {
 
   std::optional<double> extent_inside_gap() const {
     const double grain = gap_ ? grain_of(maker_.space(), taboo_.excess->measure) : 0;
-    if (!gap_ || gap_->refused - gap_->accepted < 1.5 * grain) return std::nullopt;
+    if (!gap_ || gap_->is_closed(grain)) return std::nullopt;
     const double least = gap_->accepted + grain;
-    return std::clamp(gap_->roundest(), least, std::max(least, gap_->refused - grain));
+    const double wish = std::clamp(gap_->roundest(), least, std::max(least, gap_->refused - grain));
+    return grain < 1 ? std::round(wish / grain) / std::round(1 / grain) : std::round(wish / grain) * grain;
   }
 
   Sketch any_accepted() { return {maker_.random().pick(theory_.trials.accepted).point}; }

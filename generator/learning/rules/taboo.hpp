@@ -56,6 +56,7 @@ struct Gap {
 
   // People choose round bounds, so this is the likeliest one, and the best place to ask.
   double roundest() const;
+  bool is_closed(double grain) const { return refused - accepted < 1.5 * grain; }
 };
 
 // Nothing unless there are trials on both sides.

@@ -15,6 +15,7 @@ constexpr std::size_t refusals_showing_change = 5;
 constexpr std::size_t longest_change = 2;
 // Where refusals were often unexplained before, a few in a row show nothing.
 constexpr std::size_t accepted_a_stray_refusal = 20;
+constexpr std::uint64_t recent_trials_count = 50;
 
 }  // namespace
 
@@ -66,8 +67,11 @@ void Theory::promote(Hypothesis& hypothesis, Stage stage) {
   }
 }
 
-bool Theory::has_survived(const Hypothesis& hypothesis) const {
-  return hypothesis.stage == Stage::settled && predictions_of(hypothesis) >= predictions_needed();
+bool Theory::has_survived(const Hypothesis& hypothesis, const InputSpace& space) const {
+  const Taboo& taboo = hypothesis.taboo;
+  const std::optional<Gap> gap = taboo.excess ? gap_of(taboo, trials) : std::nullopt;
+  const bool exact = !taboo.excess || (gap && gap->is_closed(grain_of(space, taboo.excess->measure)));
+  return hypothesis.stage == Stage::settled && exact && predictions_of(hypothesis) >= predictions_needed();
 }
 
 bool Theory::record(const InputSpace& space, const Point& point, bool accepted, bool telling) {
@@ -84,7 +88,10 @@ bool Theory::record(const InputSpace& space, const Point& point, bool accepted, 
     if (hypothesis.awaited && std::ranges::all_of(hypothesis.taboo.variables(), as_asked))
       hypothesis.awaited.reset();
   }
-  trials.add(point, accepted, telling || explained || bears_on_bound);
+  const bool is_evidence = std::ranges::any_of(hypotheses, [&](const Hypothesis& hypothesis) {
+    return hypothesis.taboo.is_broken_by(point) && (accepted || hypothesis.stage != Stage::settled);
+  });
+  trials.add(point, accepted, telling || is_evidence || bears_on_bound);
   if (accepted && explained) return withdraw_broken(space, point);
   if (!first_accepted && !bears_on_bound && (accepted || explained)) return false;
   revise(space);
@@ -152,15 +159,16 @@ bool Theory::forget_outdated(const InputSpace& space) {
   Trials recent;
   std::ranges::copy_if(trials.refused, std::back_inserter(recent.refused),
                        [&](const Trial& trial) { return !forbids(trial.point); });
+  const auto old_strays = static_cast<std::size_t>(std::ranges::count_if(
+      recent.refused, [&](const Trial& trial) { return trial.number + recent_trials_count < trials.count; }));
   if (recent.refused.size() < refusals_showing_change ||
-      (recent.refused.size() - refusals_showing_change + 1) * accepted_a_stray_refusal >
-          trials.accepted.size())
+      (old_strays + 1) * accepted_a_stray_refusal > trials.accepted.size() ||
+      trials.count < 2 * recent_trials_count)
     return false;
   recent.refused.erase(recent.refused.begin(), recent.refused.end() - refusals_showing_change);
   const std::uint64_t change = recent.refused.front().number;
   std::ranges::copy_if(trials.accepted, std::back_inserter(recent.accepted),
                        [&](const Trial& trial) { return trial.number > change; });
-  if (recent.accepted.empty()) return !std::exchange(trials.accepted, {}).empty();
 
   const auto taboo = Induction(space, recent, {}).explain(0);
   const auto breaks = [&](const Trial& trial) { return taboo->is_broken_by(trial.point); };

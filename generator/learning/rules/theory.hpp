@@ -46,7 +46,11 @@ class Theory {
   std::size_t predictions_of(const Hypothesis& hypothesis) const;
   // How many it takes to rule out chance, given how often this operation refuses for no known reason.
   std::size_t predictions_needed() const;
-  bool has_survived(const Hypothesis& hypothesis) const;
+  // At most one short of those.
+  bool is_likely(const Hypothesis& hypothesis) const {
+    return predictions_of(hypothesis) + 1 >= predictions_needed();
+  }
+  bool has_survived(const Hypothesis& hypothesis, const InputSpace& space) const;
   std::size_t count_unexplained() const;
 
   Trials trials;

@@ -70,9 +70,23 @@ class RuleWriter {
     return all;
   }
 
+  std::string bound_of(const Excess& excess) const {
+    const Variable& first = space_[excess.measure.first];
+    const double bound = excess.direction * excess.bound;
+    if (!first.is_time()) return idl_literal(json_number(bound));
+    // In arithmetic, times count as days.
+    return idl_literal(excess.measure.sign == 0 ? space_.value_of(excess.measure.first, bound).value_or(0)
+                                                : json_number(bound / first.per_day()));
+  }
+
   // That the excess holds, or that it does not.
-  std::string comparison(const Excess& excess, bool exceeded) const {
-    const Measure& measure = excess.measure;
+  std::string comparison(Excess excess, bool exceeded) const {
+    Measure& measure = excess.measure;
+    // "end - start <= 30" reads better than "start - end >= -30".
+    if (measure.sign < 0 && excess.direction * excess.bound < 0) {
+      std::swap(measure.first, measure.second);
+      excess.direction = -excess.direction;
+    }
     const bool greater = (excess.direction > 0) == exceeded;
     const char* or_equal = excess.inclusive == exceeded ? "=" : "";
     if (measure.sign < 0 && excess.bound == 0)
@@ -81,7 +95,7 @@ class RuleWriter {
     const std::string second =
         measure.sign == 0 ? "" : (measure.sign > 0 ? " + " : " - ") + name(measure.second);
     return fmt::format("{}{} {}{} {}", name(measure.first), second, greater ? ">" : "<", or_equal,
-                       idl_literal(json_number(excess.direction * excess.bound)));
+                       bound_of(excess));
   }
 
   void write_group(std::string_view group, const Terms& terms) {
@@ -195,9 +209,10 @@ class RuleWriter {
 }  // namespace
 
 bool is_statable(const Taboo& taboo, const InputSpace& space, const Operation& operation) {
-  // A bound on a date is most likely "not in the past", which moves.
+  // A bound on a date is most likely "not in the past", which moves. A part of a day has no exact spelling.
   if (const auto& excess = taboo.excess;
-      excess && space[excess->measure.first].is_time() && (excess->measure.sign == 0 || excess->bound != 0))
+      excess && space[excess->measure.first].is_time() &&
+      (excess->measure.sign == 0 || std::fmod(excess->bound, space[excess->measure.first].per_day()) != 0))
     return false;
   const auto has_literal = [&](const Circumstance& part) {
     return part.choice < 0 || literal_of(part, space).is_primitive();
