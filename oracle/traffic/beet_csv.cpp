@@ -79,7 +79,7 @@ Result<std::vector<std::string>> read_cells(Recording& recording) {
       recording.advance(end);
       if (end < text.size()) break;
     }
-    size += cell.size() + sizeof(cell);
+    size += cell.size() + sizeof(std::string);
     if (size > max_record_size) return recording.too_large(line);
   }
   return cells;

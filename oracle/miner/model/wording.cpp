@@ -33,7 +33,7 @@ std::string member_of(const std::string& holder, std::string_view name) {
 }
 
 std::string variable_for(const Field& list) {
-  const std::string noun = list.words.empty() ? "" : singular(list.words.back());
+  std::string noun = list.words.empty() ? "" : singular(list.words.back());
   if (!list.words.empty() && noun != list.words.back() && is_free_variable(noun, list.scope)) return noun;
   std::string name = "item";
   for (int number = 2; !is_free_variable(name, list.scope); ++number) name = fmt::format("item{}", number);
