@@ -25,8 +25,8 @@ std::vector<std::string> fixed_inputs(const Operation& operation, const World& w
 }
 
 // Whether it has something that may have been refused for itself, and that a learner does not see.
-bool is_odd(const Case& sent, const Verdict& verdict) {
-  return !sent.ordinary || sent.guessed || !sent.varied.empty() || verdict.validity == Validity::uncertain ||
+bool is_odd(const Case& sent) {
+  return !sent.ordinary || sent.guessed || !sent.varied.empty() ||
          (has(sent.operation->path, '{') && sent.target == nullptr);
 }
 
@@ -59,10 +59,13 @@ void Learning::steer(Case& subject) const {
 
 void Learning::observe(const Case& sent, const Verdict& verdict, Exchange& exchange) {
   const auto found = pupils_.find(exchange.operation);
-  if (found == pupils_.end() || verdict.validity == Validity::invalid || sent.damage != nullptr) return;
+  // A doubt about the bytes may hide a breach of the schema, but the learner's own requests have none.
+  const bool allowed = verdict.validity == Validity::valid ||
+                       (verdict.validity == Validity::uncertain && sent.strategy == "learned");
+  if (found == pupils_.end() || !allowed || sent.damage != nullptr) return;
   Learner& learner = *found->second.learner;
   const bool refusal_teaches = refuses_inputs(sent, exchange.response) && !verdict.exotic &&
-                               !(is_odd(sent, verdict) && learner.is_puzzled());
+                               !(is_odd(sent) && sent.strategy != "learned" && learner.is_puzzled());
   if (sent.inputs.content == 0 && (exchange.response.succeeded() || refusal_teaches))
     learner.record(verdict.values, exchange.response.succeeded());
   withhold(found->second, verdict, exchange);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -95,5 +96,7 @@ class InputSpace {
   std::vector<float> kinship_;
   std::vector<Measure> measures_;
 };
+
+using VariableSet = std::bitset<InputSpace::most_variables>;
 
 }  // namespace unrest

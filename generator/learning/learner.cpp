@@ -34,18 +34,20 @@ Learner::Learner(const Operation& operation, InputSpace space, Random& random, D
       scout_(space_),
       proven_(space_.size()) {}
 
+bool Learner::is_reusable(std::size_t index) const {
+  return operation_.method != "POST" || !may_have_to_be_unique(space_[index].shape, space_[index].name);
+}
+
 Json Learner::free_value(std::size_t index, ValueMaker& maker, bool proven) const {
   const Variable& variable = space_[index];
-  const bool reusable = operation_.method != "POST" || !may_have_to_be_unique(variable.shape, variable.name);
-  if (proven && reusable && !proven_[index].is_null()) return proven_[index];
+  if (proven && is_reusable(index) && !proven_[index].is_null()) return proven_[index];
   Json value = maker.make(variable.shape, variable.name);
   for (int attempt = 0; attempt < tries_for_unlisted && has(variable.choices, value); ++attempt)
     value = maker.make(variable.shape, variable.name);
   return value;
 }
 
-// With `proven` values, a refusal cannot be put down to what a text says.
-void Learner::write(const Point& point, Inputs& inputs, ValueMaker& maker, bool proven) const {
+void Learner::write(const Point& point, Inputs& inputs, ValueMaker& maker, Proven proven) const {
   for (std::size_t index = 0; index < space_.size(); ++index) {
     const Variable& variable = space_[index];
     const Json* present = find_at(inputs.values, variable.pointer);
@@ -54,9 +56,11 @@ void Learner::write(const Point& point, Inputs& inputs, ValueMaker& maker, bool 
       continue;
     }
     const std::optional<Json> value = space_.value_of(index, point[index]);
-    const bool renew = proven && !value && !proven_[index].is_null();
+    const bool renew = !value && (is_reusable(index) ? proven == Proven::all && !proven_[index].is_null()
+                                                     : proven == Proven::added);
     if (present != nullptr && !renew && variable.cell_of(*present) == point[index]) continue;
-    apply_edit(inputs.values, {variable.pointer, value ? value : free_value(index, maker, proven)}, nullptr);
+    apply_edit(inputs.values,
+               {variable.pointer, value ? value : free_value(index, maker, proven != Proven::none)}, nullptr);
   }
 }
 
@@ -72,14 +76,20 @@ std::optional<Point> Learner::recheck() {
 }
 
 void Learner::propose(Inputs& inputs, ValueMaker& maker) {
+  if (const Control* control = controls_.next()) {
+    inputs = {control->values};
+    write(control->point, inputs, maker, Proven::added);
+    satisfy_dependencies(operation_, inputs, maker);
+    return;
+  }
   const bool can_challenge = !theory_.trials.accepted.empty();
   std::optional<Point> challenge =
       can_challenge ? next_challenge(theory_, maker_, scout_.coverage(), !scout_.is_exploring())
                     : std::nullopt;
   if (can_challenge && !challenge) challenge = recheck();
   write(challenge ? *challenge : scout_.next(theory_, predictor_, maker_), inputs, maker,
-        challenge.has_value());
-  satisfy_dependencies(operation_, inputs, maker, {});
+        challenge ? Proven::all : Proven::none);
+  satisfy_dependencies(operation_, inputs, maker);
 }
 
 void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker) {
@@ -93,7 +103,7 @@ void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker
   for (int attempt = 0; attempt < tries_to_steer; ++attempt) {
     Sketch sketch = given;
     if (!maker_.keep(sketch, taboos)) continue;
-    write(sketch.point, inputs, maker, false);
+    write(sketch.point, inputs, maker, Proven::none);
     satisfy_dependencies(operation_, inputs, maker,
                          varied.empty() ? std::vector<std::string>() : std::vector{varied});
     return;
@@ -109,9 +119,11 @@ void Learner::record(const Json& values, bool accepted) {
     const Json& value = *find_at(values, space_[index].pointer);
     if (json_text(value).size() <= longest_proven_value) proven_[index] = value;
   }
+  controls_.answer(theory_.trials, point, accepted);
   const bool forbidden = theory_.forbids(point);
   const bool api_changed = theory_.record(space_, point, accepted, news);
   if (!accepted) scout_.saw_refused(point, forbidden, theory_.forbids(point));
+  if (!accepted) controls_.plan(theory_, values, maker_);
   if (api_changed) {
     scout_.start_over(theory_.trials);
     predictor_.start_over();
@@ -180,7 +192,7 @@ bool Learner::recall(std::string_view lesson) {
   std::optional<Theory> theory = read_lesson(lesson, space_);
   if (!theory) return false;
   theory_ = std::move(*theory);
-  recalled_ = last_recheck_ = theory_.trials.count;
+  theory_.recalled = recalled_ = last_recheck_ = theory_.trials.count;
   scout_.start_over(theory_.trials);
   return true;
 }

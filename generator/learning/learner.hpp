@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/findings/fault.hpp"
+#include "generator/learning/rules/controls.hpp"
 #include "generator/learning/scout.hpp"
 
 namespace unrest {
@@ -16,7 +17,7 @@ class Learner {
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
 
-  // Makes the inputs those of the next request worth sending: a challenge, or else one of the scout's.
+  // Makes the inputs those of the next request worth sending: a control, a challenge, or else the scout's.
   void propose(Inputs& inputs, ValueMaker& maker);
   // Bends another strategy's inputs to the rules so far, leaving the one at `varied` as it is.
   void steer(Inputs& inputs, const std::string& varied, ValueMaker& maker);
@@ -42,15 +43,20 @@ class Learner {
   bool has_news() const { return theory_.trials.count > recalled_; }
 
  private:
+  // Which free values are to be ones that were accepted before, so that a refusal cannot be put down to them.
+  enum class Proven { none, added, all };
+
   std::optional<Point> recheck();
-  void write(const Point& point, Inputs& inputs, ValueMaker& maker, bool proven) const;
+  void write(const Point& point, Inputs& inputs, ValueMaker& maker, Proven proven) const;
   Json free_value(std::size_t index, ValueMaker& maker, bool proven) const;
+  bool is_reusable(std::size_t index) const;
   bool is_rule(const Hypothesis& hypothesis) const;
 
   const Operation& operation_;
   const InputSpace space_;
   PointMaker maker_;
   Theory theory_;
+  Controls controls_;
   Predictor predictor_;
   Scout scout_;
   std::vector<Json> proven_;    // by variable: the last free value that was accepted

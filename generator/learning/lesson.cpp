@@ -17,7 +17,9 @@ Json trials_as_json(const std::vector<Trial>& trials) {
     if (!trial.telling && i + latest_trials_kept < trials.size()) continue;
     Json cells = Json::array();
     for (const double cell : trial.point) cells.push_back(is_sent(cell) ? json_number(cell) : Json());
-    list.push_back({trial.number, trial.telling, trial.misreadings, std::move(cells)});
+    list.push_back({trial.number, trial.telling, trial.misreadings, std::move(cells),
+                    trial.cured_by.to_string().substr(InputSpace::most_variables - trial.point.size()),
+                    trial.persisted});
   }
   return list;
 }
@@ -45,7 +47,8 @@ void require_fit(bool fits) {
 std::vector<Trial> read_trials(const Json& list, const InputSpace& space) {
   std::vector<Trial> trials;
   for (const Json& entry : list) {
-    Trial trial{{}, entry.at(0), entry.at(1), entry.at(2)};
+    Trial trial{
+        {}, entry.at(0), entry.at(1), entry.at(2), VariableSet(entry.at(4).get<std::string>()), entry.at(5)};
     for (const Json& cell : entry.at(3)) trial.point.push_back(cell.is_null() ? unsent : cell.get<double>());
     require_fit(trial.point.size() == space.size() && trials.size() < Trials::most_of_a_kind);
     for (std::size_t index = 0; index < space.size(); ++index) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <span>
 
 #include "generator/learning/rules/taboo.hpp"
@@ -11,7 +10,7 @@ namespace unrest {
 // A point under construction, and the variables that are to stay as they are.
 struct Sketch {
   Point point;
-  std::bitset<InputSpace::most_variables> pinned;
+  VariableSet pinned;
 };
 
 // Draws and bends points. Each change pins its variable, and fails rather than undo an earlier one.

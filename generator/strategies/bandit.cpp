@@ -20,6 +20,9 @@ constexpr std::uint64_t most_unlocking_flows = 20;
 constexpr double unlocking_value = 6;
 // Until its rules are known, most of an operation's other requests are wasted.
 constexpr double curious_value = 4;
+// Each declared rule is to be broken a few times, and a rule that holds earns nothing.
+constexpr std::uint64_t turns_a_declared_rule = 8;
+constexpr double untested_rule_value = 1;
 // Nor does a challenge that an oracle survives find anything new, but trust takes some dozens.
 constexpr std::uint64_t most_doubting_turns = 60;
 constexpr double doubting_value = 0.08;
@@ -32,6 +35,8 @@ double unfinished_value(std::string_view strategy, const Bandit::Player& who, st
   if (strategy == "stateful" && who.standing->awaits_state())
     return turns < most_unlocking_flows ? unlocking_value : 0;
   if (who.standing->successes == 0) return 0;
+  if (strategy == "constraint")
+    return turns < turns_a_declared_rule * memory.operation().dependencies.size() ? untested_rule_value : 0;
   if (strategy == "boundary") return memory.walk.unwalked() > 0 ? unwalked_value : 0;
   if (strategy == "challenge")
     return memory.doubts.is_open() && turns < most_doubting_turns ? doubting_value : 0;

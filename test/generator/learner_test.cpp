@@ -1,5 +1,7 @@
 #include "generator/learning/learner.hpp"
 
+#include <set>
+
 #include "core/text/text.hpp"
 #include "specs/dependencies/reader.hpp"
 #include "test/specs/given_api.hpp"
@@ -28,7 +30,8 @@ class School {
       ValueMaker maker(random_, today_, fill::usual);
       Inputs inputs = maker.make_inputs(*given_);
       learner->propose(inputs, maker);
-      const bool accepted = all_hold(hidden_, inputs.values) && !random_.chance(stray_refusals);
+      const bool accepted = all_hold(hidden_, inputs.values) && !random_.chance(stray_refusals) &&
+                            also_demands(member(inputs.values, "query"));
       learner->record(inputs.values, accepted);
       refused += accepted ? 0 : 1;
     }
@@ -43,6 +46,7 @@ class School {
   }
 
   std::optional<Learner> learner;
+  std::function<bool(const Json&)> also_demands = [](const Json&) { return true; };
 
  private:
   // "name" is a string, and "name: {…}" has that schema.
@@ -79,6 +83,8 @@ TEST_CASE("Rules about which inputs go together are learned as a person would wr
 TEST_CASE("Rules about choices are learned") {
   const std::string plan = "plan: {enum: [free, paid, trial]}";
   check_learns({plan, "card", "note"}, "AllOrNone(card, plan=='paid');");
+  check_learns({plan, "renew: {type: boolean}", "card", "note"}, "IF plan=='paid' AND renew==true THEN card;",
+               300);
   check_learns({"mine: {type: boolean}", "owner", "note"}, "IF mine==true THEN owner;");
 }
 
@@ -133,6 +139,18 @@ TEST_CASE("A learner notices a rule that comes and one that goes") {
   school.enforce("ZeroOrOne(c, d);");
   school.ask(450);
   CHECK(school.learner->rules() == Rules{"ZeroOrOne(c, d);"});
+}
+
+TEST_CASE("Refusals that the state of the data explains give no rule") {
+  School school({"row: {type: integer, minimum: 1, maximum: 6}", "seat: {enum: [A, B, C]}",
+                 "bags: {type: integer, minimum: 0, maximum: 3}", "meal"},
+                "");
+  std::set<std::string> taken;
+  school.also_demands = [&](const Json& query) {
+    return taken.insert(json_text({member(query, "row"), member(query, "seat")})).second;
+  };
+  school.ask(200);
+  CHECK(school.learner->rules().empty());
 }
 
 TEST_CASE("A spell of refusing everything costs nothing that was learned") {

@@ -12,12 +12,12 @@ constexpr int challenge_candidates = 60;
 constexpr int tries_for_company = 8;
 // Declared rules, the binder or the user's values may keep a challenge from ever being sent as it was meant.
 constexpr int most_challenges = 48;
-// So many refusals in unlike requests are enough, though none of them had some trait of another variable; and
-// so many, though none had some trait of one of the taboo's own.
-constexpr std::size_t support_for_context = 3;
-constexpr std::size_t support_for_own_traits = 4;
-constexpr std::size_t support_for_bound = 8;
-constexpr std::uint64_t trials_awaited = 8;
+// So many tries at an unlike request are enough, though no proof has had some trait of another variable, of
+// one of the taboo's own, or of a number beside a bound.
+constexpr int contexts_for_others = 2;
+constexpr int contexts_for_own = 4;
+constexpr int contexts_for_bound = 7;
+constexpr std::uint64_t trials_awaited = 16;
 
 bool bring_all_about(PointMaker& maker, Sketch& sketch, const std::vector<Circumstance>& circumstances) {
   return std::ranges::all_of(circumstances,
@@ -37,10 +37,10 @@ class Challenger {
         maker_(maker),
         others_(theory.taboos()) {
     std::erase_if(others_, [&](const Taboo& other) { return other.resembles(taboo_); });
-    for (const Trial* trial : theory.support_of(hypothesis)) {
+    for (const Taboo& other : others_) note_selectors(other);
+    for (const Trial* trial : theory.proofs_of(hypothesis)) {
       // Far past a bound, a refusal says nothing of what the bound depends on.
       if (gap_ && taboo_.excess->extent(trial->point) > gap_->refused) continue;
-      ++support_;
       for (std::size_t index = 0; index < trial->point.size(); ++index)
         seen_.insert(mark(trial->point, index));
     }
@@ -66,10 +66,10 @@ class Challenger {
   std::optional<Point> ask_in_new_context(bool insist) {
     Question best = least_like_support();
     const bool in_doubt =
-        (best.own_unseen > 0 && support_ < (gap_ ? support_for_bound : support_for_own_traits)) ||
-        (best.unseen > 0 && support_ < support_for_context);
-    const bool wanted =
-        insist || in_doubt || theory_.predictions_of(hypothesis_) < theory_.predictions_needed();
+        (best.own_unseen > 0 && hypothesis_.contexts < (gap_ ? contexts_for_bound : contexts_for_own)) ||
+        (best.unseen > (hypothesis_.contexts == 0 ? 0 : maker_.space().size() / 8) &&
+         hypothesis_.contexts < contexts_for_others);
+    const bool wanted = insist || in_doubt || !theory_.is_proved(hypothesis_);
     return wanted ? std::move(best.point) : std::nullopt;
   }
 
@@ -101,9 +101,23 @@ class Challenger {
     std::size_t unseen = 0;
   };
 
-  // The taboo's own choices, or the numbers that its bound may really depend on.
+  void note_selectors(const Taboo& other) {
+    const auto is_needed = [&](const Circumstance& part) {
+      return std::ranges::any_of(taboo_.circumstances, [&](const Circumstance& own) {
+        return own.negated &&
+               (own.variable == part.variable || maker_.space()[own.variable].parent == part.variable);
+      });
+    };
+    if (std::ranges::none_of(other.circumstances, is_needed)) return;
+    for (const Circumstance& part : other.circumstances)
+      selectors_[part.variable] = selectors_[part.variable] || part.choice >= 0;
+  }
+
+  // The taboo's own choices, the numbers that its bound may really depend on, and the choices that other
+  // rules tie to its inputs, for which those may only be standing in.
   bool is_close(std::size_t index) const {
-    return maker_.space()[index].is_numeric() ? taboo_.excess.has_value() : has(own_, index);
+    return maker_.space()[index].is_numeric() ? taboo_.excess.has_value()
+                                              : has(own_, index) || selectors_[index];
   }
 
   // Of other variables it matters only whether they were sent.
@@ -138,7 +152,7 @@ class Challenger {
   Question least_like_support() {
     Question best;
     for (int i = 0; i < challenge_candidates; ++i) {
-      Sketch start = any_accepted();
+      Sketch start = i % 3 == 0 ? maker_.draw(i % 2) : any_accepted();
       maker_.change_one(start);
       Question question{draft(std::move(start), gap_ ? gap_->refused : 0)};
       if (!question.point) continue;
@@ -171,8 +185,8 @@ class Challenger {
   std::optional<Gap> gap_;
   PointMaker& maker_;
   std::vector<Taboo> others_;
+  VariableSet selectors_;
   std::set<Mark> seen_;
-  std::size_t support_ = 0;
 };
 
 // An input that can never be sent is less likely than one that needs the right company.
@@ -202,7 +216,10 @@ std::optional<Point> next_question(Theory& theory, Hypothesis& hypothesis, Point
   if (!explored) return std::nullopt;
   Challenger challenger(theory, hypothesis, maker);
   auto point = may_ask ? challenger.ask_without_rivals(coverage) : std::nullopt;
-  if (may_ask && !point) point = challenger.ask_in_new_context(false);
+  if (may_ask && !point) {
+    point = challenger.ask_in_new_context(false);
+    ++hypothesis.contexts;
+  }
   if (!point) theory.promote(hypothesis, Stage::settled);
   return point;
 }

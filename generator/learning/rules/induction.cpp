@@ -27,8 +27,6 @@ constexpr std::size_t longest_free_taboo = 3;
 constexpr std::size_t least_for_long_taboo = 3;
 constexpr std::size_t most_parts_beside_excess = 2;
 
-// A refusal whose explanations keep failing has a cause that no point shows, such as its text.
-constexpr int most_misreadings = 6;
 constexpr int most_failed_searches = 8;
 
 }  // namespace
@@ -219,7 +217,7 @@ std::vector<Taboo> Induction::explain_all() {
   std::vector<Taboo> found;
   int failures = 0;
   for (std::size_t refusal = trials_.refused.size(); refusal-- > 0 && failures < most_failed_searches;) {
-    if (!unexplained_[refusal] || trials_.refused[refusal].misreadings >= most_misreadings) continue;
+    if (!unexplained_[refusal] || trials_.refused[refusal].misreadings >= Trials::most_misreadings) continue;
     auto taboo = explain(refusal);
     failures += taboo ? 0 : 1;
     if (!taboo) continue;

@@ -5,11 +5,12 @@
 namespace unrest {
 namespace {
 
-// The chance that luck alone gives a false hypothesis all its predictions.
+// The chance that luck alone gives a false hypothesis all its proofs.
 constexpr double tolerated_luck = 0.002;
 constexpr double benefit_of_doubt = 12;  // acceptances that are taken as seen
-constexpr std::size_t least_predictions = 2;
-constexpr std::size_t most_predictions = 24;
+constexpr std::size_t least_proofs = 2;
+constexpr std::size_t most_proofs = 24;
+constexpr std::size_t most_persisting = 2;  // refusals, beyond one for each proof
 // So many refusals with one short explanation, of what used to be accepted, mean that the API has changed.
 constexpr std::size_t refusals_showing_change = 5;
 constexpr std::size_t longest_change = 2;
@@ -50,17 +51,38 @@ std::size_t Theory::predictions_of(const Hypothesis& hypothesis) const {
       support_of(hypothesis), [&](const Trial* trial) { return trial->number > hypothesis.born; }));
 }
 
-std::size_t Theory::predictions_needed() const {
+std::vector<const Trial*> Theory::proofs_of(const Hypothesis& hypothesis) const {
+  std::vector<const Trial*> proofs = support_of(hypothesis);
+  const std::vector<std::size_t> variables = hypothesis.taboo.variables();
+  std::erase_if(proofs, [&](const Trial* trial) {
+    return trial->number <= hypothesis.born || trial->persisted ||
+           std::ranges::none_of(variables, [&](std::size_t index) { return trial->cured_by[index]; });
+  });
+  return proofs;
+}
+
+std::vector<std::size_t> Theory::unproved_variables(const Hypothesis& hypothesis) const {
+  std::vector<std::size_t> variables = hypothesis.taboo.variables();
+  for (const Trial* proof : proofs_of(hypothesis))
+    std::erase_if(variables, [&](std::size_t index) { return proof->cured_by[index]; });
+  return variables;
+}
+
+bool Theory::is_proved(const Hypothesis& hypothesis) const {
+  return proofs_of(hypothesis).size() >= proofs_needed() && unproved_variables(hypothesis).empty();
+}
+
+std::size_t Theory::proofs_needed() const {
   const auto noise = static_cast<double>(count_unexplained());
   const double rate =
       (noise + 0.5) / (noise + static_cast<double>(trials.accepted.size()) + benefit_of_doubt);
   const double needed = std::ceil(std::log(tolerated_luck) / std::log(rate));
-  return std::clamp(static_cast<std::size_t>(needed), least_predictions, most_predictions);
+  return std::clamp(static_cast<std::size_t>(needed), least_proofs, most_proofs);
 }
 
 void Theory::promote(Hypothesis& hypothesis, Stage stage) {
   if (std::exchange(hypothesis.stage, stage) != Stage::guessed) return;
-  hypothesis.support = std::min(support_of(hypothesis).size(), least_predictions);
+  hypothesis.support = std::min(support_of(hypothesis).size(), least_proofs);
   // What one input needs, a banned one may need too.
   for (Hypothesis& other : hypotheses) {
     if (hypothesis.taboo.relates() && other.taboo.is_ban()) other.stage = Stage::guessed;
@@ -71,7 +93,7 @@ bool Theory::has_survived(const Hypothesis& hypothesis, const InputSpace& space)
   const Taboo& taboo = hypothesis.taboo;
   const std::optional<Gap> gap = taboo.excess ? gap_of(taboo, trials) : std::nullopt;
   const bool exact = !taboo.excess || (gap && gap->is_closed(grain_of(space, taboo.excess->measure)));
-  return hypothesis.stage == Stage::settled && exact && predictions_of(hypothesis) >= predictions_needed();
+  return hypothesis.stage == Stage::settled && exact && is_proved(hypothesis);
 }
 
 bool Theory::record(const InputSpace& space, const Point& point, bool accepted, bool telling) {
@@ -93,9 +115,11 @@ bool Theory::record(const InputSpace& space, const Point& point, bool accepted, 
   });
   trials.add(point, accepted, telling || is_evidence || bears_on_bound);
   if (accepted && explained) return withdraw_broken(space, point);
-  if (!first_accepted && !bears_on_bound && (accepted || explained)) return false;
+  const bool dropped = !accepted && drop_unfounded();
+  if (!dropped && !first_accepted && !bears_on_bound && (accepted || explained)) return false;
+  const bool outdated = !accepted && !explained && forget_earlier_runs();
   revise(space);
-  if (accepted || forbids(point) || !forget_outdated(space)) return false;
+  if (accepted || forbids(point) || !forget_outdated(space)) return outdated;
   revise(space);
   return true;
 }
@@ -116,6 +140,12 @@ bool Theory::withdraw_broken(const InputSpace& space, const Point& accepted) {
     broken.push_back(hypothesis.taboo);
   }
   revise(space);
+  // What was settled under a ban was never tried with the banned input.
+  for (Hypothesis& hypothesis : hypotheses) {
+    if (hypothesis.stage != Stage::settled || std::ranges::none_of(broken, &Taboo::is_ban)) continue;
+    hypothesis.stage = Stage::plausible;
+    hypothesis.contexts = 0;
+  }
   for (const Taboo& taboo : broken) {
     // A bound that only moved was no misreading.
     if (std::ranges::any_of(hypotheses, [&](const Hypothesis& kept) { return kept.taboo.resembles(taboo); }))
@@ -142,11 +172,51 @@ void Theory::revise(const InputSpace& space) {
   }
   drop_redundant();
   // A refusal that was taken as support may now have a second explanation, or chance may be a likelier one.
-  const std::size_t needed = predictions_needed();
+  const std::size_t needed = proofs_needed();
   for (Hypothesis& hypothesis : hypotheses) {
-    if (predictions_of(hypothesis) < needed) hypothesis.stage = std::min(hypothesis.stage, Stage::plausible);
+    if (proofs_of(hypothesis).size() < needed)
+      hypothesis.stage = std::min(hypothesis.stage, Stage::plausible);
     if (support_of(hypothesis).size() < hypothesis.support) hypothesis.stage = Stage::guessed;
   }
+}
+
+// A hypothesis whose controls are mostly refused too blames the wrong thing.
+bool Theory::drop_unfounded() {
+  const auto unfounded = std::ranges::find_if(hypotheses, [&](const Hypothesis& hypothesis) {
+    const auto persisted =
+        static_cast<std::size_t>(std::ranges::count_if(support_of(hypothesis), [&](const Trial* trial) {
+          return trial->persisted && trial->number > hypothesis.born;
+        }));
+    return persisted > most_persisting + proofs_of(hypothesis).size();
+  });
+  if (unfounded == hypotheses.end()) return false;
+  for (Trial& trial : trials.refused) {
+    if (unfounded->taboo.is_broken_by(trial.point)) trial.misreadings = Trials::most_misreadings;
+  }
+  hypotheses.erase(unfounded);
+  ++refuted;
+  return true;
+}
+
+// At the first surprise from an API that had none left, its old acceptances would only distort the
+// explanation. Those that fix a bound stay.
+bool Theory::forget_earlier_runs() {
+  if (trials.accepted.empty() || trials.accepted.front().number > recalled || count_unexplained() > 1)
+    return false;
+  const auto fixes_bound = [&](const Trial& trial) {
+    return std::ranges::any_of(hypotheses, [&](const Hypothesis& hypothesis) {
+      const Taboo& taboo = hypothesis.taboo;
+      const std::optional<Gap> gap =
+          taboo.excess && taboo.is_in_force(trial.point) ? gap_of(taboo, trials) : std::nullopt;
+      return gap && gap->accepted == taboo.excess->extent(trial.point);
+    });
+  };
+  std::vector<Trial> kept;
+  std::ranges::copy_if(trials.accepted, std::back_inserter(kept),
+                       [&](const Trial& trial) { return trial.number > recalled || fixes_bound(trial); });
+  trials.accepted = std::move(kept);
+  recalled = 0;
+  return true;
 }
 
 void Theory::drop_redundant() {

@@ -23,6 +23,7 @@ struct Hypothesis {
   Taboo taboo;
   std::uint64_t born = 0;  // the trial that suggested it. Only later ones can bear it out
   int challenges = 0;      // made, whatever became of them
+  int contexts = 0;        // those of them that sought a request unlike the earlier ones
   Stage stage = Stage::guessed;
   std::size_t support = 0;               // that it had when it became plausible
   std::uint64_t last_challenged = 0;     // the count of trials then
@@ -39,26 +40,33 @@ class Theory {
   void promote(Hypothesis& hypothesis, Stage stage);
 
   std::vector<Taboo> taboos() const;
+  std::size_t count_explanations(const Point& point) const;
   bool forbids(const Point& point) const { return count_explanations(point) > 0; }
   // The refusals that only this hypothesis explains.
   std::vector<const Trial*> support_of(const Hypothesis& hypothesis) const;
   // How many of those it foretold.
   std::size_t predictions_of(const Hypothesis& hypothesis) const;
-  // How many it takes to rule out chance, given how often this operation refuses for no known reason.
-  std::size_t predictions_needed() const;
+  // Those of them that a control has shown to be due to it.
+  std::vector<const Trial*> proofs_of(const Hypothesis& hypothesis) const;
+  std::vector<std::size_t> unproved_variables(const Hypothesis& hypothesis) const;
+  // How many proofs it takes to rule out chance, given how often this operation refuses for no known reason.
+  std::size_t proofs_needed() const;
+  bool is_proved(const Hypothesis& hypothesis) const;
   // At most one short of those.
   bool is_likely(const Hypothesis& hypothesis) const {
-    return predictions_of(hypothesis) + 1 >= predictions_needed();
+    return proofs_of(hypothesis).size() + 1 >= proofs_needed();
   }
   bool has_survived(const Hypothesis& hypothesis, const InputSpace& space) const;
   std::size_t count_unexplained() const;
 
   Trials trials;
   std::vector<Hypothesis> hypotheses;
-  std::size_t refuted = 0;  // hypotheses, so far
+  std::size_t refuted = 0;     // hypotheses, so far
+  std::uint64_t recalled = 0;  // trials of earlier runs
 
  private:
-  std::size_t count_explanations(const Point& point) const;
+  bool drop_unfounded();
+  bool forget_earlier_runs();
   bool withdraw_broken(const InputSpace& space, const Point& accepted);
   void revise(const InputSpace& space);
   void drop_redundant();
