@@ -11,13 +11,13 @@ namespace {
 
 // Only a value that recurs can get into an oracle, and such a one shows early.
 constexpr std::size_t calls_searched = 20;
-constexpr std::size_t items_searched = 10;
+constexpr std::size_t items_searched = 200;
 constexpr std::size_t shortest_token = 8;
 
 // Fields named "key" or "session" also hold words and links, which are worth mining.
 bool may_be_secret(std::string_view name, std::string_view value) {
   if (value.size() < shortest_token || is_http_url(value) || !looks_secret(name)) return false;
-  return contains_any(lower(name), {"passw", "secret"}) || std::ranges::any_of(value, is_digit);
+  return contains_any(lower(name), {"passw", "secret", "token"}) || std::ranges::any_of(value, is_digit);
 }
 
 // As in sort_key=name.
@@ -64,8 +64,12 @@ void find_secrets(const Headers& headers, Secrets& secrets) {
 
 void find_secrets(const Json& value, Secrets& secrets) {
   for (const auto& [name, held] : members_of(value)) {
-    if (held.is_string() && may_be_secret(name, string_of(held)))
-      secrets.add("UNREST_" + variable_name(name), string_of(held));
+    const auto note = [&, &name = name](const Json& text) {
+      if (text.is_string() && may_be_secret(name, string_of(text)))
+        secrets.add("UNREST_" + variable_name(name), string_of(text));
+    };
+    note(held);
+    for (const Json& item : elements_of(held)) note(item);
     find_secrets(held, secrets);
   }
   const Json::array_t& items = elements_of(value);

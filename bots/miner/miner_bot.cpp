@@ -57,9 +57,12 @@ void MinerBot::sample(const Exchange& exchange) {
       exchange.response.body};
 }
 
-// Besides the user's secrets, an answer may hold a token that the API has just issued.
+// Besides the user's secrets, an exchange may hold a token that the API has issued.
 KeptExchange MinerBot::masked(KeptExchange exchange) const {
   Secrets issued;
+  find_secrets(exchange.request, issued);
+  if (const ParsedJson sent = parse_json(exchange.request.body.value_or("")); sent.value)
+    find_secrets(*sent.value, issued);
   find_secrets(exchange.headers, issued);
   if (const ParsedJson body = parse_json(exchange.body); body.value) find_secrets(*body.value, issued);
   const auto mask = [&](const std::string& text) { return issued.mask(secrets_.mask(text)); };

@@ -38,8 +38,7 @@ class Mining {
 
   std::vector<Oracle> oracles() const {
     std::vector<Oracle> standing = known_;
-    std::erase_if(standing,
-                  [&](const Oracle& oracle) { return !is_verdict(oracle.state) && is_broken(oracle); });
+    std::erase_if(standing, [&](const Oracle& oracle) { return is_miners(oracle) && is_broken(oracle); });
     return merge_mined(standing, discretion_.screen(miner_.oracles()));
   }
 
@@ -49,14 +48,15 @@ class Mining {
       if (!is_broken(oracle)) continue;
       notes.push_back({"broken_oracle", oracle.operation,
                        "this traffic breaks " + oracle.expression +
-                           (is_verdict(oracle.state) ? ", which stays confirmed; unrest check shows where"
-                                                     : ", which was dropped")});
+                           (is_miners(oracle) ? ", which was dropped"
+                                              : ", which is yours and stays; unrest check shows where")});
     }
     std::ranges::move(discretion_.screen(miner_.notes()), std::back_inserter(notes));
     return notes;
   }
 
  private:
+  static bool is_miners(const Oracle& oracle) { return !is_verdict(oracle.state) && !oracle.kind.empty(); }
   bool is_broken(const Oracle& oracle) const { return broken_.contains(key_of(oracle)); }
 
   std::vector<Oracle> known_;

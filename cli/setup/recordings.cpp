@@ -8,6 +8,17 @@
 #include "core/text/text.hpp"
 
 namespace unrest {
+namespace {
+
+// A browser's recording also holds the pages of a site, whose paths are often those of its API.
+bool is_page_visit(const Record& record) {
+  const ResponseSpec* declared = record.operation->response_for(record.response.status);
+  return record.request.headers.get("Accept").starts_with("text/html") &&
+         record.response.headers.get("Content-Type").starts_with("text/html") &&
+         (declared == nullptr || content_for(declared->contents, "text/html") == nullptr);
+}
+
+}  // namespace
 
 std::string stored_api(Store& store, const std::string& location, const std::string& name) {
   std::vector<std::string> names;
@@ -17,8 +28,8 @@ std::string stored_api(Store& store, const std::string& location, const std::str
   if (!name.empty())
     throw Fatal({location, "the store has no API named \"" + name + "\"", suggest_name(name, names)});
   if (names.size() == 1) return names.front();
-  throw Fatal(
-      {location, "the store has several APIs", "pass --api with one of " + shorten(join(names, ", "), 300)});
+  throw Fatal({location, "the store has several APIs",
+               "pass --api (--stored-api to mine and check) with one of " + shorten(join(names, ", "), 300)});
 }
 
 Recordings::Recordings(const Options& options, Api& api) : options_(options), router_(api) {
@@ -30,7 +41,7 @@ void Recordings::read(const Take& take) {
   for (const std::string& path : options_.arguments) {
     read_one(path, [&](Record record) {
       const std::uint64_t index = count_++;
-      if (record.operation != nullptr) return take(std::move(record), index);
+      if (record.operation != nullptr && !is_page_visit(record)) return take(std::move(record), index);
       if (unmatched_++ > 0) return;
       const auto url = parse_url(record.request.url);
       first_unmatched_ = record.request.method + " " + (url ? shorten(url->path, 100) : "…");
@@ -52,9 +63,14 @@ void Recordings::read_one(const std::string& path, const TakeRecord& take) const
   }
   const std::unique_ptr<Store> store = open_store(path);
   for (KeptExchange& kept : store->samples(stored_api(*store, path, options_.stored_api))) {
-    take(make_record(
+    Record record = make_record(
         router_, std::move(kept.request),
-        {.status = kept.status, .headers = std::move(kept.headers), .body = std::move(kept.body)}));
+        {.status = kept.status, .headers = std::move(kept.headers), .body = std::move(kept.body)});
+    // What was masked is not what the API said.
+    record.has_response_body = !contains(record.response.body, "${");
+    record.has_response_headers = std::ranges::none_of(
+        record.response.headers, [](const NamedValue& header) { return contains(header.second, "${"); });
+    take(std::move(record));
   }
 }
 

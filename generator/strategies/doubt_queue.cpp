@@ -48,9 +48,20 @@ std::vector<Json> answers_to(const Doubt& doubt, const Slot& slot, const Json& m
   }
 }
 
+// Names and free text all hold the request's marker, and so would seem to be one another's copies.
+void make_texts_differ(Case& subject, Random& random) {
+  for (const Slot& slot : slots_of(*subject.operation, subject.inputs)) {
+    Json& value = *find_at(subject.inputs.values, slot.pointer);
+    if (slot.in_path() || value != subject.marker) continue;
+    Json longer = subject.marker + random.text(2);
+    if (fit_of(slot.declared, longer, Role::request) == Fit::yes) value = std::move(longer);
+  }
+}
+
 }  // namespace
 
 void DoubtQueue::aim(Case& subject, const World& world) {
+  make_texts_differ(subject, world.random);
   if (turns_to_wait_ > 0) --turns_to_wait_;
   if (pending_.empty() && turns_to_wait_ == 0 && has_source()) {
     pending_ = source_();

@@ -27,6 +27,17 @@ std::vector<Oracle> united(std::vector<Oracle> all, const std::vector<Oracle>& m
   return all;
 }
 
+// The same claim, though perhaps with other excuses before it, such as one more stand-in for null.
+bool restates(const Oracle& mined, const Oracle& known) {
+  const auto claim = [](std::string_view expression) {
+    const std::size_t last_excuse = expression.rfind(" || ");
+    return last_excuse == std::string_view::npos ? expression : expression.substr(last_excuse + 4);
+  };
+  return mined.operation == known.operation && mined.status == known.status && mined.kind == known.kind &&
+         (mined.expression.ends_with(claim(known.expression)) ||
+          known.expression.ends_with(claim(mined.expression)));
+}
+
 }  // namespace
 
 OracleKey key_of(const Oracle& oracle) {
@@ -81,10 +92,15 @@ std::vector<Oracle> merge_mined(const std::vector<Oracle>& known, const std::vec
   }
   std::vector<Oracle> lasting = known;
   std::erase_if(lasting, [&](const Oracle& oracle) {
-    return oracle.state == OracleState::candidate &&
+    return oracle.state == OracleState::candidate && !oracle.kind.empty() &&
            mined_again.contains({oracle.operation, oracle.status}) && !found.contains(key_of(oracle));
   });
-  return united(std::move(lasting), mined, [](Oracle& kept, const Oracle& other) {
+  std::vector<Oracle> welcome = mined;
+  for (const Oracle& oracle : known) {
+    if (oracle.state == OracleState::rejected)
+      std::erase_if(welcome, [&](const Oracle& other) { return restates(other, oracle); });
+  }
+  return united(std::move(lasting), welcome, [](Oracle& kept, const Oracle& other) {
     if (is_verdict(kept.state)) return;
     kept.state = std::max(kept.state, other.state);
     // The same traffic may have been mined twice, so counts do not add up.

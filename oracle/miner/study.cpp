@@ -83,6 +83,7 @@ void Study::observe(const Call& call, bool aimed) {
   asked_.clear();
   bind_inputs(call);
   std::ranges::sort(asked_);
+  row_.asked = asked_;
   state_of(tree_.top()).content = 0;
   bind_headers(call);
   if (!call.response.is_null()) bind(tree_.body(), call.response);

@@ -17,7 +17,10 @@ constexpr std::size_t most_relation_trials = 24;
 RelationBook::RelationBook(const std::vector<Oracle>& known) {
   for (const Oracle& oracle : known) {
     if (!is_relation_expression(oracle.expression)) continue;
-    if (const Result<std::string> expression = read_relation(oracle.expression))
+    const Result<std::string> expression = read_relation(oracle.expression);
+    const Entry* earlier = expression ? find(oracle.operation, *expression) : nullptr;
+    // One relation can be spelt in several ways, and a verdict on any of them stands.
+    if (expression && (earlier == nullptr || !is_verdict(earlier->oracle.state)))
       entries_[{oracle.operation, *expression}] = {.oracle = oracle};
   }
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/http/url.hpp"
 #include "test/oracle/expression_cases.hpp"
 #include "test/support/rig.hpp"
 
@@ -53,6 +54,50 @@ std::string echo_id(Rig& rig, const std::string& source) {
   return "none";
 }
 
+TEST_CASE("A browser's visit to a page is not taken for a call to the API") {
+  Json page = har_entry("/items?page=2", {});
+  page["response"]["headers"][0]["value"] = page["response"]["content"]["mimeType"] = "text/html";
+  Rig rig(openapi(echo_paths));
+  for (const std::string accept : {"text/html,*/*", "application/json"}) {
+    page["request"]["headers"][0] = {{"name", "Accept"}, {"value", accept}};
+    rig.files.write("site.har",
+                    json_text({{"log", {{"entries", {har_entry("/items?page=1", Json::object()), page}}}}}));
+    CHECK(rig.run("check api.yaml site.har").status == (accept == "application/json" ? 1 : 0));
+  }
+}
+
+TEST_CASE("Tokens in a list are kept out of the store, and their masks convict nobody") {
+  const std::string document =
+      replace_all(echo_paths, "{type: object}", "{properties: {tokens: {items: {pattern: '^[a-z]+$'}}}}");
+  Rig rig(openapi(document), always(answer(200, {{"tokens", {"freshlyissued"}}})));
+  rig.fuzz("--mode positive --max-requests 10 --store s.db");
+  CHECK(rig.shell("cat s.db* | grep -c freshlyissued").status == 1);
+  CHECK(rig.run("check api.yaml s.db").status == 0);
+}
+
+TEST_CASE("The challenge strategy breaks what only mirrors the usual inputs") {
+  Rig rig(openapi(R"(
+  /labels:
+    get:
+      parameters: [{name: word, in: query, required: true, schema: {type: string}}]
+      responses: {default: {description: ok, content: {application/json: {schema: {type: object}}}}})"),
+          [](const Request& request) {
+            const std::string word = decode_query_text(cut(request.url, "word=").second);
+            return answer(
+                200, {{"word", word}, {"label", word.size() > 1 && word.back() == ' ' ? word + "!" : word}});
+          });
+  const Run run = rig.fuzz("--strategy challenge --max-requests 200 --store none");
+  std::map<std::string, Json> by_field;
+  for (const Json& oracle : run.report["invariants"]) {
+    for (const char* field : {"response.word == input.word", "response.label == input.word"}) {
+      if (contains(text_member(oracle, "expression"), field)) by_field[field] = oracle;
+    }
+  }
+  CHECK_FALSE(by_field.contains("response.label == input.word"));
+  CHECK(by_field["response.word == input.word"]["state"] == "trusted");
+  CHECK(by_field["response.word == input.word"]["challenges"] > 0);
+}
+
 TEST_CASE("Oracles mined from a recording convict another, by their state") {
   Rig rig(openapi(echo_paths));
   rig.files.write("good.har", recording());
@@ -77,7 +122,7 @@ TEST_CASE("Oracles mined from a recording convict another, by their state") {
   const std::string reviewed = rig.files.read("o.yaml");
   CHECK(rig.run(mine).status == 0);
   CHECK(rig.files.read("o.yaml") == reviewed);
-  CHECK(contains(rig.run("mine api.yaml bad.har -o o.yaml").out, "stays confirmed"));
+  CHECK(contains(rig.run("mine api.yaml bad.har -o o.yaml").out, "is yours and stays"));
   CHECK(rig.run(check).status == 1);
   CHECK(rig.run(check + " --exclude-checks invariant").checks().empty());
   CHECK(rig.run("oracles reject o.yaml --state confirmed,trusted").status == 0);

@@ -262,4 +262,16 @@ TEST_CASE("every oracle holds for all the traffic that it was mined from") {
 }
 
 }  // namespace
+TEST_CASE("Two inputs that always held one text do not show which an answer is built from") {
+  auto operation = given::answering("{}", "{name: name, in: query}, {name: title, in: query}");
+  for (const bool alike : {true, false}) {
+    const auto calls = given::calls_to(*operation, 40, [&](int, Random& random) {
+      const std::string title = random.text(8);
+      return given::Answered{{{"href", "/things/" + title}},
+                             {{"query", {{"title", title}, {"name", alike ? title : random.text(8)}}}}};
+    });
+    CHECK(contains(given::trusted_by(given::mined(calls)), "input.title") == !alike);
+  }
+}
+
 }  // namespace unrest

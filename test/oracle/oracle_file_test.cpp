@@ -107,6 +107,12 @@ TEST_CASE("Mining again keeps verdicts and trust, and replaces candidates") {
         std::vector{mined("a", rejected), mined("b", rejected), mined("c", candidate)});
 }
 
+TEST_CASE("A rejection outlives a new excuse, and a person's own candidate outlives mining") {
+  const Oracle own{"GET /pets", 200, "response.mine > 0", candidate};
+  const std::vector known = {mined("size(response.a) == 2", rejected), own};
+  CHECK(merge_mined(known, {mined("response.a == \"N/A\" || size(response.a) == 2")}) == known);
+}
+
 TEST_CASE("One wrong value is one warning, and each oracle of a person's is its own error") {
   Operation operation;
   operation.name = "GET /pets";

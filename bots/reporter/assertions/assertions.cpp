@@ -139,7 +139,8 @@ std::string filled_in(std::string_view program, std::string_view placeholder, co
 Json postman_item(const Operation& operation, const Request& example,
                   const std::vector<std::string>& variables) {
   const auto spelt = [&](std::string_view text, std::string_view braces) {
-    std::string result = replace_all(text, "{{", braces);
+    // Twice, for a run of three.
+    std::string result = replace_all(replace_all(text, "{{", braces), "{{", braces);
     for (const std::string& name : variables)
       result = replace_all(result, "${" + name + "}", "{{" + name + "}}");
     return result;

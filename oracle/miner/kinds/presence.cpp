@@ -22,10 +22,12 @@ struct Company {
     }
     std::erase_if(members, [](const Field* member) { return member->cell.json == nullptr; });
     things.add(thing);
+    ++rows;
   }
 
   Hypothesis::Fields members;
   Distinct things;
+  std::uint64_t rows = 0;
 };
 
 // How many of the members in and under a field have been seen, and how many of those not always.
@@ -106,11 +108,13 @@ class Presence : public Hypothesis {
       const bool is_lifecycle = has(state.field->words, "status") || has(state.field->words, "state");
       // "shipped" speaks for "shipped_at".
       const bool by_name = !state.value.is_string() || has(member->words, lower(string_of(state.value)));
+      // So does never being there in another state.
+      const bool exclusive = is_lifecycle && member->occurrences == state.company.rows;
       claims.push_back({fmt::format("{} != {} || has({})", state.field->expression, json_text(state.value),
                                     member->expression),
-                        by_name        ? odds::strong
-                        : is_lifecycle ? odds::good
-                                       : odds::fair,
+                        by_name || exclusive ? odds::strong
+                        : is_lifecycle       ? odds::good
+                                             : odds::fair,
                         state.company.things.count()});
     }
   }

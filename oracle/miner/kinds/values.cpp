@@ -29,6 +29,17 @@ bool may_be_quoted(const Setting& setting, const Json& value) {
   return !value.is_string() || setting.provenance.is_portable(string_of(value));
 }
 
+// Only a programmer writes "sold_out" or "ON_HOLD".
+bool look_like_keywords(const std::vector<Json>& values) {
+  const auto is_keyword = [](const Json& value) {
+    return value.is_string() &&
+           std::ranges::all_of(string_of(value), [](char c) { return is_letter(c) || c == '_'; }) &&
+           (lower(string_of(value)) == string_of(value) || upper(string_of(value)) == string_of(value));
+  };
+  return values.size() <= max_unnamed_set_size && std::ranges::all_of(values, is_keyword) &&
+         std::ranges::any_of(values, [](const Json& value) { return has(string_of(value), '_'); });
+}
+
 class ValueSet : public Hypothesis {
  public:
   explicit ValueSet(const Field* field) : Hypothesis({field}) {}
@@ -53,12 +64,12 @@ class ValueSet : public Hypothesis {
     }
     if (!std::ranges::all_of(values, [&](const Json& value) { return may_be_quoted(setting, value); }))
       return {};
-    const double belief = values.size() == offered                ? odds::fair
-                          : values.size() == 1                    ? odds_of_constant(setting, values[0])
-                          : !settled                              ? odds::remote
-                          : field.is(role::choice)                ? odds::even
-                          : values.size() <= max_unnamed_set_size ? odds::poor
-                                                                  : 0;
+    const double belief = values.size() == offered ? odds::fair
+                          : values.size() == 1     ? odds_of_constant(setting, values[0])
+                          : !settled               ? odds::remote
+                          : field.is(role::choice) || look_like_keywords(values) ? odds::even
+                          : values.size() <= max_unnamed_set_size                ? odds::poor
+                                                                                 : 0;
     return {{is_among(field.expression, values), belief, witnesses(), 0, aspect::value, aspect::all}};
   }
 
@@ -139,9 +150,13 @@ class AtLeast : public Hypothesis {
   Claims conclude(const Setting& setting) const override {
     const Field& field = subject();
     if (setting.is_ours(field) || (least_ > 0 && !reached_)) return {};
-    const double belief = !field.is(role::magnitude) ? odds::poor : least_ == 0 ? odds::good : odds::fair;
-    const std::size_t seen =
-        field.is(role::magnitude) ? witnesses() : std::min(witnesses(), field.values.count());
+    // A sum of money that rests on zero has its floor there, unless it is the kind that goes both ways.
+    const bool floored =
+        field.is(role::result) && reached_ && !has(field.words, "balance") && !has(field.words, "net");
+    const double belief = field.is(role::magnitude) ? (least_ == 0 ? odds::good : odds::fair)
+                          : floored                 ? odds::fair
+                                                    : odds::poor;
+    const std::size_t seen = belief > odds::poor ? witnesses() : std::min(witnesses(), field.values.count());
     return {
         {fmt::format("{} >= {}", field.expression, least_), belief, seen, 0, aspect::bound, aspect::bound}};
   }

@@ -72,8 +72,14 @@ void Hypothesis::observe(const Row& row) {
       if (requests_.add(row.request) && row.aimed) ++challenges_;
       occasions_.add(row.occasion);
     }
-    if (outcome.verdict == Outcome::witnessed) witnesses_.add(outcome.witness);
+    if (outcome.verdict == Outcome::witnessed && !is_ambiguous(row)) witnesses_.add(outcome.witness);
   }
+}
+
+// Where two inputs held one text, an answer does not show which of them it took that from. Only a name does.
+bool Hypothesis::is_ambiguous(const Row& row) const {
+  return fields_.size() == 2 && other().is_string() && subject().words != other().words &&
+         std::ranges::equal_range(row.asked, other().cell.hash).size() > 1;
 }
 
 void Hypothesis::note_exception() {

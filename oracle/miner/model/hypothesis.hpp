@@ -3,6 +3,7 @@
 #include <bitset>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -62,6 +63,7 @@ struct Row {
   std::uint64_t occasion = 0;  // the request with the sizes of the answer's lists, which grow as we write
   std::uint64_t entity = 0;    // the id of the row's element, or else its content
   bool aimed = false;
+  std::span<const std::uint64_t> asked;  // the hashes of the request's values, sorted
 
   // The thing that the field tells of: the nearest object around it that has an id.
   std::uint64_t entity_of(const Field& field) const;
@@ -116,6 +118,7 @@ class Hypothesis {
 
  private:
   void note_exception();
+  bool is_ambiguous(const Row& row) const;
 
   Fields fields_;
   std::uint64_t rows_ = 0;

@@ -43,6 +43,7 @@ constexpr Convention conventions[] = {
     {role::local, Within::any_word,
      "version build revision host hostname server instance env environment region port permission "
      "permissions admin can login username email uptime quota"},
+    {role::transient, Within::last_word, "year month week day"},
     {role::transient, Within::whole,
      "requestid traceid correlationid spanid took elapsed timestamp time now nonce uptime"},
 };
