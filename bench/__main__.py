@@ -7,7 +7,18 @@ import sys
 
 from bench.rig.workspace import BenchError, SkippedError
 
-BENCHMARKS = ("servers", "compare", "trace", "transfer", "corpus", "load", "demo", "validity", "forest", "invariants")
+BENCHMARKS = (
+    "servers",
+    "compare",
+    "trace",
+    "transfer",
+    "corpus",
+    "load",
+    "demo",
+    "validity",
+    "forest",
+    "invariants",
+)
 
 
 def main() -> int:

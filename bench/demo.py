@@ -40,7 +40,17 @@ from bench.rig.workspace import (
     unrest_binary,
 )
 
-STRATEGIES = ("auto", "examples", "boundary", "random", "perturb", "adaptive", "learned", "stateful", "challenge")
+STRATEGIES = (
+    "auto",
+    "examples",
+    "boundary",
+    "random",
+    "perturb",
+    "adaptive",
+    "learned",
+    "stateful",
+    "challenge",
+)
 ORACLE_CHECKS = ("invariant", "relation")
 SEEDS = 20
 STRATEGY_SEEDS = 5

@@ -24,7 +24,9 @@ GOAL = 0.99
 RUN_SECONDS = 1800
 
 
-def _fuzz(name: str, options: argparse.Namespace, seed: int, flags: list[str], filled: bool) -> tuple[Path, Any]:
+def _fuzz(
+    name: str, options: argparse.Namespace, seed: int, flags: list[str], filled: bool
+) -> tuple[Path, Any]:
     results = fresh_results("transfer", name)
     with fresh_server(SERVERS["gitea"], results) as target:
         if filled:

@@ -95,6 +95,14 @@ void Learning::settle(Pupil& pupil, std::size_t kept) {
   pupil.withheld.erase(pupil.withheld.begin(), last);
 }
 
+bool Learning::has_open_case(const Operation& operation) {
+  const auto found = pupils_.find(operation.name);
+  if (found == pupils_.end() || found->second.learner->is_puzzled()) return false;
+  return std::ranges::any_of(found->second.withheld, [&](const Refusal& refusal) {
+    return found->second.learner->press_on(refusal.point);
+  });
+}
+
 std::vector<Exchange> Learning::release(bool all) {
   if (all) {
     for (auto& [operation, pupil] : pupils_) settle(pupil, 0);

@@ -28,6 +28,8 @@ class Learning {
   // Teaches what the exchange shows. If it was refused though the document allows it, the failure for that
   // is taken out and withheld, since a rule may yet explain it.
   void observe(const Case& sent, const Verdict& verdict, Exchange& exchange);
+  // For the end of a run: whether a few more of its learner's requests might explain a withheld failure.
+  bool has_open_case(const Operation& operation);
   // The withheld failures that no rule explains: those that can wait no longer, or else `all`.
   std::vector<Exchange> release(bool all);
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t longest_history = 8;
 constexpr int most_retries = 5;
+constexpr Duration longest_overtime = std::chrono::seconds(3);
 // A suspect waits for another request to succeed, but not for ever.
 constexpr std::uint64_t longest_wait_for_success = 20;
 
@@ -100,8 +101,13 @@ OperationMemory& Session::memory_of(const Operation& operation) {
 }
 
 bool Session::exhausted() const {
-  const bool spent = settings.budget.requests && courier.requests() + in_flight_ >= *settings.budget.requests;
+  const bool spent = most_requests_ && courier.requests() + in_flight_ >= *most_requests_;
   return spent || courier.clock().now() >= deadline_ || courier.outage() || settings.should_stop();
+}
+
+void Session::grant_overtime(std::uint64_t requests) {
+  most_requests_ = courier.requests() + requests;
+  if (deadline_ != Instant::max()) deadline_ = courier.clock().now() + longest_overtime;
 }
 
 Verdict Session::judge(const Draft& draft) const {

@@ -59,6 +59,8 @@ class Session {
   }
 
   bool exhausted() const;
+  // Lets so many more requests be sent, within a few seconds, whatever is left of the budget.
+  void grant_overtime(std::uint64_t requests);
   bool is_busy() const { return in_flight_ > 0; }
   std::uint64_t sent() const { return sent_; }
   std::uint64_t last_novelty() const { return last_novelty_; }
@@ -102,6 +104,7 @@ class Session {
   std::optional<Exchange> last_cut_;
   Thing everything_;  // stands for what a write with no target may change
   Instant deadline_;
+  std::optional<std::uint64_t> most_requests_ = settings.budget.requests;
   std::uint64_t sent_ = 0;
   std::uint64_t in_flight_ = 0;
   std::uint64_t last_success_ = 0;

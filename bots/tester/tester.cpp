@@ -9,6 +9,8 @@ namespace {
 // Requests an operation in each round of the survey: little at first, so that a short budget is spread wide.
 constexpr std::array survey_patience = {4, 10, 10};
 constexpr int later_patience = 8;
+constexpr std::uint64_t overtime_requests = 40;
+constexpr int overtime_turns = 16;  // an operation
 // So many turns without one request mean that none can be made.
 constexpr std::uint64_t most_idle_turns = 2000;
 constexpr std::uint64_t turns_between_waits = 50;
@@ -54,7 +56,21 @@ Task<> Tester::run() {
     co_await run_together(std::move(workers));
     if (comparer_.is_due()) co_await comparer_.run_round();
   }
+  co_await close_open_cases();
   session_.conclude();
+}
+
+// A run that ends between a refusal and its explanation would blame the API for a rule.
+Task<> Tester::close_open_cases() {
+  if (session_.settings.mode == Mode::negative) co_return;
+  session_.grant_overtime(overtime_requests);
+  for (const Operation* operation : session_.settings.operations) {
+    Effort effort;
+    for (int turn = 0;
+         turn < overtime_turns && !session_.exhausted() && session_.learning.has_open_case(*operation);
+         ++turn)
+      co_await explorer_.try_strategy(operation, &strategy_named("learned"), &effort);
+  }
 }
 
 Task<> Tester::survey() {

@@ -29,6 +29,7 @@ class Tester {
   using Queue = std::vector<const Operation*>;
 
   Task<> survey();
+  Task<> close_open_cases();
   Task<> visit_all(Queue queue, int round);
   Task<> visit_each(Queue* queue, int round);
   Task<> play(Bandit* bandit);

@@ -84,7 +84,7 @@ void Learner::propose(Inputs& inputs, ValueMaker& maker) {
   }
   const bool can_challenge = !theory_.trials.accepted.empty();
   std::optional<Point> challenge =
-      can_challenge ? next_challenge(theory_, maker_, scout_.coverage(), !scout_.is_exploring())
+      can_challenge ? next_challenge(theory_, maker_, scout_.coverage(), pressed_ || !scout_.is_exploring())
                     : std::nullopt;
   if (can_challenge && !challenge) challenge = recheck();
   write(challenge ? *challenge : scout_.next(theory_, predictor_, maker_), inputs, maker,
@@ -153,6 +153,13 @@ bool Learner::excuses(const Point& refused) const {
   return std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
     return hypothesis.taboo.is_broken_by(refused) && hypothesis.taboo.relates() &&
            theory_.is_likely(hypothesis);
+  });
+}
+
+bool Learner::press_on(const Point& refused) {
+  pressed_ = true;
+  return !excuses(refused) && std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
+    return hypothesis.stage != Stage::settled && hypothesis.taboo.is_broken_by(refused);
   });
 }
 

@@ -30,6 +30,8 @@ class Learner {
   bool is_puzzled() const;
   // Whether a rule between inputs accounts for the refusal of such a request.
   bool excuses(const Point& refused) const;
+  // Whether a few more requests might show that one does. From now on it puts off no question.
+  bool press_on(const Point& refused);
   Point point_of(const Json& values) const { return space_.read(values); }
 
   // Those that survived their challenges, in IDL.
@@ -62,6 +64,7 @@ class Learner {
   std::vector<Json> proven_;    // by variable: the last free value that was accepted
   std::uint64_t recalled_ = 0;  // trials of earlier runs
   std::uint64_t last_recheck_ = 0;
+  bool pressed_ = false;
 };
 
 }  // namespace unrest

@@ -4,6 +4,7 @@
 #include "core/text/text.hpp"
 #include "generator/cases/slots.hpp"
 #include "generator/values/numbers.hpp"
+#include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
 
 namespace unrest {
@@ -11,8 +12,15 @@ namespace {
 
 // Asking the miner costs as much as some dozens of requests.
 constexpr std::size_t turns_between_askings = 12;
+constexpr double share_with_unusual_texts = 0.4;
 constexpr long double large_ordinary_number = 100'000;
 constexpr std::size_t long_ordinary_list = 8;
+
+// Each keeps the text whole, since it may hold the run's marker.
+std::vector<Json> unusual_forms_of(const std::string& text) {
+  return {"Ab CD " + text,      " " + text + " ",    text + ", & co. (no. 2)",
+          text + " Ünïcödé 中", "7" + text + "_X-9", " Two  Spaces " + text + " É "};
+}
 
 std::vector<Json> extremes_for(const Slot& slot, ValueMaker& maker) {
   const Shape& shape = slot.shape;
@@ -23,7 +31,9 @@ std::vector<Json> extremes_for(const Slot& slot, ValueMaker& maker) {
       Shape sized = shape;
       sized.item_count = {size, size};
       sized.examples.clear();
-      lists.push_back(maker.make(sized, slot.name));
+      Json& list = lists.emplace_back(maker.make(sized, slot.name));
+      if (!list.empty() && list[0].is_string())
+        lists.push_back(Json::array({maker.random().pick(unusual_forms_of(string_of(list[0])))}));
     }
     return lists;
   }
@@ -31,12 +41,6 @@ std::vector<Json> extremes_for(const Slot& slot, ValueMaker& maker) {
   const long double least = shape.minimum ? std::max(shape.minimum->value, -large_ordinary_number) : -1;
   return {nearest_number(shape, whole, least), nearest_number(shape, whole, 0),
           nearest_number(shape, whole, 1), nearest_number(shape, whole, large_ordinary_number)};
-}
-
-// Each keeps the text whole, since it may hold the run's marker.
-std::vector<Json> unusual_forms_of(const std::string& text) {
-  return {"Ab CD " + text, " " + text + " ", text + ", & co. (no. 2)", text + " Ünïcödé 中",
-          "7" + text + "_X-9"};
 }
 
 std::vector<Json> answers_to(const Doubt& doubt, const Slot& slot, const Json& made, ValueMaker& maker) {
@@ -58,9 +62,25 @@ void make_texts_differ(Case& subject, Random& random) {
   }
 }
 
+// Whatever an API trims, folds or collapses, at any depth. Ids, and texts that have a form to keep, are
+// spared.
+void make_texts_unusual(Case& subject, Random& random) {
+  for (const Slot& slot : slots_of(*subject.operation, subject.inputs)) {
+    Json& value = *find_at(subject.inputs.values, slot.pointer);
+    if (!slot.in_body() || !value.is_string() || slot.shape.is_binary() || is_id_name(slot.name) ||
+        has(subject.references, slot.pointer) || random.chance(0.5))
+      continue;
+    Json unusual = random.pick(unusual_forms_of(string_of(value)));
+    if (fit_of(slot.declared, unusual, Role::request) != Fit::yes) continue;
+    value = std::move(unusual);
+    subject.ordinary = false;
+  }
+}
+
 }  // namespace
 
 void DoubtQueue::aim(Case& subject, const World& world) {
+  if (world.random.chance(share_with_unusual_texts)) make_texts_unusual(subject, world.random);
   make_texts_differ(subject, world.random);
   if (turns_to_wait_ > 0) --turns_to_wait_;
   if (pending_.empty() && turns_to_wait_ == 0 && has_source()) {

@@ -38,6 +38,13 @@ TEST_CASE("A hidden rule is shown as a rule and is no fault") {
   CHECK(std::count_if(log.begin() + 75, log.end(), lacks_near) <= 1);
 }
 
+TEST_CASE("A run that is cut off at a hidden rule does not blame the API") {
+  Rig rig(search, refusing(lacks_near));
+  for (const int requests : {4, 7, 10, 14})
+    CHECK(rig.fuzz("--mode positive --store none --max-requests " + std::to_string(requests)).checks() ==
+          Texts{});
+}
+
 TEST_CASE("A refusal that no rule explains is still a warning and is counted once") {
   const auto is_closed = [](const Request& request) { return contains(request.url, "open=false"); };
   Rig rig(search, refusing(is_closed));

@@ -107,8 +107,8 @@ TEST_CASE("The JSON report has the documented members") {
 }
 
 TEST_CASE("Inspect lists operations and resources and names an unreadable operation by line") {
-  Rig rig(replace_all(Depot().document(), "  /quotes: {post: *act}",
-                      "  /quotes: {post: {parameters: [$ref: '#/absent']}}"));
+  Rig rig(
+      replace_all(Depot().document(), "  /quotes: {post: *act}", "  /quotes: {post: {$ref: '#/absent'}}"));
   const Run run = rig.run("inspect api.yaml --json -u $URL");
   CHECK(run.status == 0);
   const Json found = json(run.out);

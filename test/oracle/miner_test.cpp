@@ -261,7 +261,6 @@ TEST_CASE("every oracle holds for all the traffic that it was mined from") {
   CHECK(oracles > 100);
 }
 
-}  // namespace
 TEST_CASE("Two inputs that always held one text do not show which an answer is built from") {
   auto operation = given::answering("{}", "{name: name, in: query}, {name: title, in: query}");
   for (const bool alike : {true, false}) {
@@ -274,4 +273,35 @@ TEST_CASE("Two inputs that always held one text do not show which an answer is b
   }
 }
 
+TEST_CASE("A link's query, an odd letter's order and a term at rest convict nobody later") {
+  auto operation = answering("{}");
+  const auto serve = [](bool later) {
+    return [later](int number, Random& random) {
+      const std::int64_t net = random.between(5, 900);
+      const std::int64_t tax = random.between(5, 90);
+      const int discount = later ? 3 : 0;
+      const std::string last = later ? "[" : "z" + random.text(5);
+      return Answered{
+          {{"id", number},
+           {"net", net},
+           {"tax", tax},
+           {"discount", discount},
+           {"total", net + tax - discount},
+           {"next", "/things?q=" + (later ? "%2B+" : random.text(6))},
+           {"items",
+            {{{"name", "a" + random.text(5)}}, {{"name", "m" + random.text(5)}}, {{"name", last}}}}}};
+    };
+  };
+  const Miner miner = mined(calls_to(*operation, 200, serve(false)));
+  CHECK(contains(trusted_by(miner), "formula: "));
+  for (const Oracle& oracle : miner.oracles()) {
+    if (!contains(oracle.expression, "response.next") && !is_one_of(oracle.kind, {"formula", "sorted"}))
+      continue;
+    INFO(oracle.expression);
+    for (const Call& call : calls_to(*operation, 3, serve(true)))
+      CHECK(Predicate::parse(oracle.expression)->judge(call) != Truth::broken);
+  }
+}
+
+}  // namespace
 }  // namespace unrest

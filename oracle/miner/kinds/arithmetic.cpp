@@ -52,20 +52,27 @@ bool is_whole_by_schema(const Field* field) {
   return (field->shape.types & ~type::null) == type::integer;
 }
 
-std::string worked_out(const Field& result, const std::string& formula, bool exact) {
-  return exact ? as_number(result) + " == " + formula
-               : fmt::format("near({}, {})", as_number(result), formula);
+// An amount beside the result that has always been zero may be a term that we have not seen at work.
+Hypothesis::Fields idle_beside(const Field& result) {
+  Hypothesis::Fields idle;
+  if (result.holder == nullptr) return idle;
+  for (const auto& [name, field] : result.holder->members) {
+    if (is_quantity(*field) && !field->is(role::count) && field->values.count() == 1 &&
+        field->first_text == "0" && field->is_steady())
+      idle.push_back(field);
+  }
+  return idle;
 }
 
-// An amount beside the result that has always been zero may be a term that we have not seen at work.
+std::string worked_out(const Field& result, const std::string& formula, bool exact) {
+  std::string excuses;
+  for (const Field* idle : idle_beside(result)) excuses += as_number(*idle) + " != 0 || ";
+  return excuses + (exact ? as_number(result) + " == " + formula
+                          : fmt::format("near({}, {})", as_number(result), formula));
+}
+
 double odds_of_calculation(const Field& result) {
-  const auto is_idle = [](const auto& member) {
-    const Field& field = *member.second;
-    return is_quantity(field) && !field.is(role::count) && field.values.count() == 1 &&
-           field.first_text == "0";
-  };
-  return result.holder != nullptr && std::ranges::any_of(result.holder->members, is_idle) ? odds::even
-                                                                                          : odds::good;
+  return idle_beside(result).empty() ? odds::good : odds::fair;
 }
 
 Numbers numbers_of(std::span<const Field* const> operands) {

@@ -94,12 +94,15 @@ class Sorted : public Hypothesis {
     return join(terms, " && ");
   }
 
+  // Beyond these characters, each collation has an order of its own.
+  static constexpr const char* plain_texts_only = R"(.filter(text, text.matches("^[A-Za-z0-9 ]*$")))";
+
   // Databases sort text with or without regard to case, and either is let pass until one is ruled out.
   std::string order_of(const Asking& asking) const {
     std::vector<std::string> ways;
     const auto add = [&](const Directions& directions, const std::string& key) {
       if (directions.up != directions.down)
-        ways.push_back(for_each_in(*key_.scope, key) +
+        ways.push_back(for_each_in(*key_.scope, key) + (by_text_ ? plain_texts_only : "") +
                        (directions.up ? ".isSorted()" : ".isSortedDescending()"));
     };
     add(asking.plain, by_text_ ? key_.expression : as_number(key_));

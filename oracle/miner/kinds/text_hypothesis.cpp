@@ -25,6 +25,8 @@ bool TextHypothesis::suits(const Field& field) {
 
 Hypothesis::Outcome TextHypothesis::test(const Row& row) {
   const Cell& cell = subject().cell;
+  // A link to the next page repeats the query, and so holds whatever was asked.
+  if (has(cell.text, '?') && has(cell.text, '=') && !contains(cell.text, "://")) return refuted();
   const std::uint64_t sighting = mix(row.entity_of(subject()), cell.hash);
   const bool is_new = sightings_.add(sighting);
   if ((is_new || !cell.familiar) && !admit(cell.text, is_new)) return refuted();

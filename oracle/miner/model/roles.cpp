@@ -30,6 +30,7 @@ constexpr Convention conventions[] = {
     {role::score, Within::any_word, "rating score percent percentage probability confidence progress"},
     {role::result, Within::any_word,
      "total subtotal sum amount gross net due balance cost payable remaining"},
+    {role::money, Within::any_word, "price amount cents discount fee tax shipping credit surcharge cost"},
     {role::kind, Within::whole, "type kind object typename objecttype resourcetype"},
     {role::choice, Within::last_word,
      "type kind status state mode level tier role source method unit visibility priority severity frequency "

@@ -29,6 +29,7 @@ constexpr Roles sorting = 1U << 15;
 constexpr Roles account = 1U << 16;    // names a user or tenant
 constexpr Roles local = 1U << 17;      // depends on the deployment, or on who asks
 constexpr Roles transient = 1U << 18;  // differs between two answers that say the same
+constexpr Roles money = 1U << 20;
 constexpr Roles secret = 1U << 19;
 }  // namespace role
 
