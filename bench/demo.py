@@ -191,10 +191,17 @@ def oracles(demo: Demo) -> bool:
         with demo.serve() as url:
             demo.fuzz(url, f"mined-seed{seed}", seed, ["--report", f"oracles={mined_file(seed)}"])
 
-    def enforce(bug: str | None, seed: int) -> Any:
+    def enforce(bug: str | None, seed: int, *more: str) -> Any:
         with demo.serve(bug) as url:
-            flags = ["--oracles", str(mined_file(seed))]
+            flags = ["--oracles", str(mined_file(seed)), *more]
             return demo.fuzz(url, f"{bug or 'correct'}-seed{seed}", seed + ENFORCING_SEED_SHIFT, flags)
+
+    def catches(bug: PlantedFault, seed: int) -> bool:
+        """Stops at the first fault, to save time. If that is some other one, the whole run decides."""
+        report = enforce(bug.name, seed, "--fail-on", "warning", "--max-failures", "1")
+        if report["faults"] and not bug.is_caught_in(report):
+            report = enforce(bug.name, seed)
+        return bug.is_caught_in(report)
 
     demo.each_seed(mine)
     raised = [set(map(_label, report["faults"])) for report in demo.each_seed(partial(enforce, None))]
@@ -202,7 +209,7 @@ def oracles(demo: Demo) -> bool:
     _print_by_seed("fault:", raised)
     passed = not any(raised)
     for bug in bugs:
-        caught = [bug.is_caught_in(report) for report in demo.each_seed(partial(enforce, bug.name))]
+        caught = demo.each_seed(partial(catches, bug))
         print(f"  {sum(caught):2} of {len(caught)}  {bug.name} ({bug.operation})", flush=True)
         _print_by_seed("missed", [set() if hit else {"it"} for hit in caught])
         passed &= mean(caught) >= MIN_FOUND_SHARE
