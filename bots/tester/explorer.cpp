@@ -265,8 +265,9 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
     // What a rule refuses may still crash the API.
-    if (strategy->name != "learned" && (mode == Mode::positive || session_.random.chance(share_steered)))
-      session_.learning.steer(proposal);
+    const bool steered =
+        strategy->name != "learned" && (mode == Mode::positive || session_.random.chance(share_steered));
+    if (steered && !session_.learning.steer(proposal) && mode == Mode::positive) continue;
     keep_dependencies(proposal, session_.world);
     auto ready = co_await prepare(std::move(proposal), aim, effort);
     if (!ready) co_return;

@@ -50,11 +50,11 @@ Learner* Learning::learner_of(const Operation& operation) const {
   return pupil != pupils_.end() ? pupil->second.learner.get() : nullptr;
 }
 
-void Learning::steer(Case& subject) const {
+bool Learning::steer(Case& subject) const {
   Learner* learner = learner_of(*subject.operation);
-  if (learner == nullptr || subject.inputs.content != 0 || subject.breaks_rule) return;
+  if (learner == nullptr || subject.inputs.content != 0 || subject.breaks_rule) return true;
   ValueMaker maker(world_.random, world_.today, fill::least, subject.is_read() ? "" : subject.marker);
-  learner->steer(subject.inputs, subject.varied, maker);
+  return learner->steer(subject.inputs, subject.varied, maker);
 }
 
 void Learning::observe(const Case& sent, const Verdict& verdict, Exchange& exchange) {

@@ -23,8 +23,8 @@ class Learning {
            const Lessons& lessons);
 
   Learner* learner_of(const Operation& operation) const;
-  // Bends a case to the rules learned so far.
-  void steer(Case& subject) const;
+  // Bends a case to the rules learned so far. False if it still breaks one.
+  bool steer(Case& subject) const;
   // Teaches what the exchange shows. If it was refused though the document allows it, the failure for that
   // is taken out and withheld, since a rule may yet explain it.
   void observe(const Case& sent, const Verdict& verdict, Exchange& exchange);

@@ -15,8 +15,8 @@ constexpr int tries_to_steer = 8;
 constexpr int tries_for_unlisted = 4;
 constexpr std::size_t longest_proven_value = 2000;
 constexpr std::size_t refusals_that_puzzle = 3;
-// Wrong guesses that it may make for nothing, and for each that stands. Past them it has no claim to the
-// budget.
+// Wrong guesses that it may make for nothing, beside one for each variable, and for each that stands. Past
+// them it has no claim to the budget.
 constexpr std::size_t free_guesses = 8;
 constexpr std::size_t guesses_a_find = 6;
 constexpr std::size_t first_searches = 30;
@@ -92,12 +92,12 @@ void Learner::propose(Inputs& inputs, ValueMaker& maker) {
   satisfy_dependencies(operation_, inputs, maker);
 }
 
-void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker) {
-  if (theory_.hypotheses.empty()) return;
+bool Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker) {
+  if (theory_.hypotheses.empty()) return true;
   Sketch given{space_.read(inputs.values)};
   const std::vector<Taboo> taboos = theory_.taboos();
   if (std::ranges::none_of(taboos, [&](const Taboo& taboo) { return taboo.is_broken_by(given.point); }))
-    return;
+    return true;
   for (std::size_t index = 0; index < space_.size(); ++index)
     given.pinned[index] = (varied + "/").starts_with(space_[index].pointer + "/");
   for (int attempt = 0; attempt < tries_to_steer; ++attempt) {
@@ -106,8 +106,9 @@ void Learner::steer(Inputs& inputs, const std::string& varied, ValueMaker& maker
     write(sketch.point, inputs, maker, Proven::none);
     satisfy_dependencies(operation_, inputs, maker,
                          varied.empty() ? std::vector<std::string>() : std::vector{varied});
-    return;
+    return true;
   }
+  return !excuses(given.point);
 }
 
 void Learner::record(const Json& values, bool accepted) {
@@ -142,7 +143,13 @@ bool Learner::is_curious() const {
   // Where one rule was found, there are mostly more.
   const bool has_questions =
       count_at(Stage::settled) < theory_.hypotheses.size() || (finds > 0 && scout_.is_exploring());
-  return has_questions && theory_.refuted < free_guesses + guesses_a_find * finds;
+  return has_questions && theory_.refuted < free_guesses + space_.size() + guesses_a_find * finds;
+}
+
+bool Learner::has_found_rule() const {
+  return std::ranges::any_of(theory_.hypotheses, [](const Hypothesis& hypothesis) {
+    return hypothesis.stage != Stage::guessed && hypothesis.taboo.relates();
+  });
 }
 
 bool Learner::is_puzzled() const {

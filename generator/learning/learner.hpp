@@ -19,13 +19,15 @@ class Learner {
 
   // Makes the inputs those of the next request worth sending: a control, a challenge, or else the scout's.
   void propose(Inputs& inputs, ValueMaker& maker);
-  // Bends another strategy's inputs to the rules so far, leaving the one at `varied` as it is.
-  void steer(Inputs& inputs, const std::string& varied, ValueMaker& maker);
+  // Bends another strategy's inputs to the rules so far, leaving the one at `varied` as it is. False if they
+  // still break a rule.
+  bool steer(Inputs& inputs, const std::string& varied, ValueMaker& maker);
   // `values` are those of a request that the document allows, as the server read them.
   void record(const Json& values, bool accepted);
 
   // Whether its requests are still finding things out.
   bool is_curious() const;
+  bool has_found_rule() const;
   // Whether it has refusals that no rule explains, so that an odd value is the likelier cause of another.
   bool is_puzzled() const;
   // Whether a rule between inputs accounts for the refusal of such a request.

@@ -96,6 +96,12 @@ Bandit::Turn Bandit::choose(Random& random) {
   const std::size_t player = random.weighted(weights_);
   std::vector<double> values(arms_[player].size());
   for (std::size_t arm = 0; arm < values.size(); ++arm) values[arm] = value(player, arm);
+  // The others' requests would only run into the rules that are still unknown.
+  const auto learned = std::ranges::find(players_[player].strategies, "learned", &Strategy::name);
+  const Learner* learner = players_[player].memory->learner();
+  if (learned != players_[player].strategies.end() && learner != nullptr && learner->is_curious() &&
+      learner->has_found_rule())
+    return {player, static_cast<std::size_t>(learned - players_[player].strategies.begin())};
   return {player, random.weighted(values)};
 }
 

@@ -86,6 +86,12 @@ class Template : public Hypothesis {
       if (has(before, '?') || has(before, '&')) before.remove_prefix(before.find_last_of("?&") + 1);
       if (has(after, '=') || has(after, '&')) after = after.substr(0, after.find_first_of("?&"));
     }
+    // In the middle of an address that has other variable parts, the words around this one may vary with them
+    // too.
+    if (in_address_ && !after_.whole && !(before_.whole && before == before_.text)) {
+      before = before.substr(before.size() - (before.ends_with('/') ? 1 : 0));
+      after = after.substr(0, after.starts_with('/') ? 1 : 0);
+    }
     if (subject().lies_in(role::secret)) before = after = "";
     return {{std::string(before), before_.whole && before == before_.text},
             {std::string(after), after_.whole && after == after_.text}};

@@ -106,6 +106,8 @@ class ValueSet : public Hypothesis {
     if (field.is(role::kind) && names_its_place(setting, value)) return odds::strong;
     // A charge or a discount starts at zero only until some input, such as a coupon, takes effect.
     if (field.is(role::money)) return 0;
+    // A new resource's size is that of what we sent.
+    if (setting.is_newborn(field) && field.is(role::count) && value != 0) return 0;
     if (setting.is_newborn(field)) return odds::fair;
     // Flags stay down, and counters at zero, until something happens that our traffic may never have done.
     if (value.is_boolean() || field.is(role::count | role::total)) return 0;
