@@ -31,6 +31,8 @@ target_link_libraries(unrest PRIVATE unrest_cli)
 
 add_executable(unrest_forest_bench EXCLUDE_FROM_ALL bench/forest_driver/main.cpp)
 target_link_libraries(unrest_forest_bench PRIVATE unrest_generator)
+add_executable(unrest_grouping_bench EXCLUDE_FROM_ALL bench/grouping_driver/main.cpp)
+target_link_libraries(unrest_grouping_bench PRIVATE unrest_oracle)
 
 if(UNREST_TESTS)
   enable_testing()

@@ -18,6 +18,7 @@ BENCHMARKS = (
     "validity",
     "forest",
     "invariants",
+    "grouping",
 )
 
 

@@ -1,6 +1,7 @@
 """Measures Unrest on the bundled API, whose faults are known.
 
 correct: the correct API yields no fault and nothing is left behind. planted: each fault alone is found.
+minimal: with all switched on, each is one fault, in its least form.
 oracles: those mined from the correct API raise nothing on it, and catch each logic bug alone.
 reach: every operation gives a 2xx within 40 requests an operation. strategies: `auto` does as well as any
 single strategy. repeat: a seed repeats a run, request for request.
@@ -24,6 +25,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from bench.rig.documents import parse_document
+from bench.rig.least_forms import excess_in
 from bench.rig.network import enter_closed_network
 from bench.rig.proxy import counting_proxy
 from bench.rig.real_servers import PROXY_ORIGIN, PROXY_PORT
@@ -179,6 +181,24 @@ def planted(demo: Demo) -> bool:
     return passed
 
 
+def minimal(demo: Demo) -> bool:
+    faults = demo.planted_faults()
+
+    def flaws_of(report: Any) -> set[str]:
+        found = [fault for fault in report["faults"] if fault["check"] not in ORACLE_CHECKS]
+        flaws = {f"unplanted {_label(f)}" for f in found if not any(one.explains(f) for one in faults)}
+        for planted in faults:
+            its = list(filter(planted.explains, found))
+            if flaw := excess_in(planted.name, its[0]) if len(its) == 1 else f"{len(its)} faults":
+                flaws.add(f"{planted.name}: {flaw}")
+        return flaws
+
+    flaws = [flaws_of(report) for report in demo.reports("minimal", faults="all")]
+    print(f"  {flaws.count(set())} of {len(flaws)} seeds give one least fault for each of {len(faults)}")
+    _print_by_seed("flaw:", flaws)
+    return flaws.count(set()) / len(flaws) >= MIN_FOUND_SHARE
+
+
 def oracles(demo: Demo) -> bool:
     bugs = [bug for bug in demo.planted_faults(logic=True) if fnmatch.fnmatch(bug.name, demo.only)]
     if not bugs:
@@ -258,7 +278,7 @@ def repeat(demo: Demo) -> bool:
     return True
 
 
-PARTS = {part.__name__: part for part in (correct, planted, oracles, reach, strategies, repeat)}
+PARTS = {part.__name__: part for part in (correct, planted, minimal, oracles, reach, strategies, repeat)}
 
 
 def run(parser: argparse.ArgumentParser, arguments: list[str]) -> bool:

@@ -1,5 +1,6 @@
 #include "bots/courier.hpp"
 
+#include "bots/miner/discretion.hpp"
 #include "core/http/trouble.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
@@ -125,16 +126,27 @@ void Courier::publish_unjudged(Request request, Response response, std::string p
            .response = std::move(response)});
 }
 
+void Courier::mask(Exchange& exchange) const {
+  Secrets issued;
+  const auto masked = [&](const std::string& text) { return issued.mask(secrets_.mask(text)); };
+  // Only the evidence for faults is kept, so only that is worth searching.
+  if (Response& response = exchange.response; !exchange.failures.empty()) {
+    find_secrets(response.headers, issued);
+    if (const ParsedJson body = parse_json(secrets_.mask(response.body)); body.value)
+      find_secrets(*body.value, issued);
+    response.body = masked(response.body);
+  }
+  for (Failure& failure : exchange.failures)
+    failure.message = shorten(masked(failure.message), longest_message);
+  for (Note& note : exchange.notes) note.message = shorten(masked(note.message), longest_message);
+}
+
 void Courier::publish(Exchange exchange) {
   requests_ += exchange.addendum == Addendum::none ? 1 : 0;
   exchange.producer = settings_.producer;
   exchange.number = ++published_;
   exchange.time = clock_.now();
-  for (Failure& failure : exchange.failures)
-    failure.message = shorten(secrets_.mask(failure.message), longest_message);
-  for (Note& note : exchange.notes) note.message = shorten(secrets_.mask(note.message), longest_message);
-  // Only the evidence for faults is kept, so only that is worth searching.
-  if (!exchange.failures.empty()) exchange.response.body = secrets_.mask(exchange.response.body);
+  mask(exchange);
   stream_.consume(exchange);
 }
 

@@ -45,9 +45,14 @@ class Courier : private Transport {
 
   // As it was sent, with references in place of secrets.
   Request as_evidence(Request request, Sender sender) const;
+  // Masks an exchange's messages and, if it has failures, its answer. Besides the secrets that we know, that
+  // hides what the answer holds under a name like "password".
+  void mask(Exchange& exchange) const;
+  const Secrets& secrets() const { return secrets_; }
 
   const std::deque<Identity>& identities() const { return identities_; }
   const std::string& producer() const { return settings_.producer; }
+  const std::string& base_url() const { return settings_.base_url; }
   Clock& clock() { return clock_; }
   std::uint64_t requests() const { return requests_; }
   // Set once the API cannot be reached, and waiting has not helped.

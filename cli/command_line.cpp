@@ -170,6 +170,23 @@ void add_oracles_flags(Flags& flags, Options& options) {
       .flag("--no-color", options.no_color, "As NO_COLOR does");
 }
 
+void add_replay_flags(Flags& flags, Options& options) {
+  flags.rest("FAULT_ID", options.arguments, "As fuzz shows them (all that are open)")
+      .text("--store", "PATH", options.store, "The store that holds the faults (.unrest/unrest.db)")
+      .text("--spec", "SPEC", options.spec, "The OpenAPI document (the run's)")
+      .texts("--overlay", "FILE", options.overlays, "An OpenAPI Overlay to apply first")
+      .texts("--allow-ref-host", "HOST", options.reference_hosts,
+             "Another host that $ref may be fetched from")
+      .text("--writes", "none|own|add|all", options.writes, "What Unrest may change (as in the run)")
+      .texts("--allow-writes", "'METHOD PATH'", options.allow_writes,
+             "An operation to send whatever --writes says")
+      .text("--max-response-time", "TIME", options.max_response_time, "For slow_answer faults")
+      .texts("--oracles", "FILE", options.oracles, "For faults of oracles that the store lacks")
+      .flag("--no-color", options.no_color, "As NO_COLOR does");
+  add_config_flags(flags, options);
+  add_connection_flags(flags, options);
+}
+
 void add_fuzz_flags(Flags& flags, Options& options) {
   add_document_flags(flags, options);
   add_connection_flags(flags, options);
@@ -182,7 +199,8 @@ void add_fuzz_flags(Flags& flags, Options& options) {
       .group("Testing")
       .text("--max-time", "TIME", options.max_time,
             "90, 90s or 5m. With no budget: until nothing is new, 60s at most")
-      .number("--max-requests", options.max_requests, 1, INT64_MAX, "Cleaning up may add a few")
+      .number("--max-requests", options.max_requests, 1, INT64_MAX,
+              "Confirming faults and cleaning up may add some")
       .number("--max-failures", options.max_failures, 1, INT64_MAX, "Stop at so many faults")
       .number("-w,--workers", options.workers, 1, 256, "Requests in flight (4)")
       .number("--seed", options.seed, 0, INT64_MAX, "Repeats a run, given one worker and --max-requests")
@@ -257,6 +275,7 @@ constexpr Command command_table[] = {
      },
      run_check},
     {"oracles", "List, confirm or reject the oracles of a file or the store", add_oracles_flags, run_oracles},
+    {"replay", "Run stored faults again, and say which are fixed", add_replay_flags, run_replay},
     {"clean", "Delete what earlier runs left in the ledger",
      [](Flags& flags, Options& options) {
        flags.text("--store", "PATH", options.store, "The store that holds the ledger (.unrest/unrest.db)")

@@ -64,7 +64,7 @@ struct Options {
   std::string min_reached;
   bool no_color = false;
 
-  std::vector<std::string> arguments;  // the traffic of mine and check, or the ids of oracles
+  std::vector<std::string> arguments;  // the traffic of mine and check, or the ids of oracles or faults
   std::string stored_api;              // which of a store's
   std::string output;                  // mine
   std::string action;                  // oracles

@@ -65,6 +65,8 @@ class Store {
   // A stored fault keeps its `first_seen`, and the operations that it had.
   virtual void commit(const Batch& batch) = 0;
   virtual std::vector<Fault> faults(const std::string& api) = 0;
+  // Replaces a stored fault's evidence and what is known of it. Its count, operations and times stay.
+  virtual void revise_fault(const std::string& api, const Fault& fault) = 0;
   virtual std::vector<OperationTotals> totals(const std::string& api) = 0;
 
   // These two are not batched: an entry must outlive a kill that comes right after the call.

@@ -16,7 +16,8 @@ constexpr std::size_t shortest_token = 8;
 
 // Fields named "key" or "session" also hold words and links, which are worth mining.
 bool may_be_secret(std::string_view name, std::string_view value) {
-  if (value.size() < shortest_token || is_http_url(value) || !looks_secret(name)) return false;
+  if (value.size() < shortest_token || is_http_url(value) || value.starts_with("${") || !looks_secret(name))
+    return false;
   return contains_any(lower(name), {"passw", "secret", "token"}) || std::ranges::any_of(value, is_digit);
 }
 

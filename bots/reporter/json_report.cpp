@@ -39,6 +39,8 @@ Json fault_as_json(const Fault& fault, const CurlOptions& curl) {
           {"operations", fault.operations},
           {"message", fault.message},
           {"count", fault.count},
+          {"trigger", fault.trigger.empty() ? Json() : Json(fault.trigger)},
+          {"flaky", fault.tries == 0 ? Json() : Json(fault.is_flaky())},
           {"status", fault.status},
           {"answer", fault.answer},
           {"steps", steps_as_json(fault.steps)},

@@ -37,6 +37,12 @@ void Reporter::consume(const Exchange& exchange) {
   last_flush_ = exchange.time;
 }
 
+void Reporter::revise(const Fault& fault) {
+  flush();
+  book_.revise(fault);
+  store_.revise_fault(api_, fault);
+}
+
 void Reporter::flush() {
   if (unsaved_ == 0) return;
   Batch batch{api_, "reporter", producer_, position_, book_.take_news()};

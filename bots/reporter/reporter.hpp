@@ -23,6 +23,8 @@ class Reporter final : public ExchangeConsumer {
 
   void consume(const Exchange& exchange) override;
   void flush();
+  // For a fault of its book that has been confirmed or shrunk.
+  void revise(const Fault& fault);
 
   const FaultBook& book() const { return book_; }
   const std::set<Note>& notes() const { return notes_; }

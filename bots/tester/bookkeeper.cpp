@@ -300,6 +300,10 @@ void Bookkeeper::follow_move(const ThingPtr& thing, const Json& resource) {
   thing->primary().collected = thing->primary().gone = true;
 }
 
+Task<> Bookkeeper::retire_all() {
+  for (const std::string& entry : session_.abandon_own()) co_await collector_.release(entry);
+}
+
 Task<> Bookkeeper::retire_surplus(const Kind* kind) {
   std::vector<ThingPtr> kept = session_.inventory.things_of(*kind);
   std::erase_if(kept, [](const ThingPtr& thing) { return thing->origin != Origin::created; });

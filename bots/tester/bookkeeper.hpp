@@ -18,6 +18,8 @@ class Bookkeeper {
   bool may_create(const Operation& operation) const;
   // For when a deletion has answered 2xx and done nothing.
   void doubt_deletions(const Operation& creator);
+  // Deletes all that the session has created.
+  Task<> retire_all();
 
  private:
   Task<Outcome> create(Case sent, Handling handling, bool reserve);

@@ -59,4 +59,11 @@ class Explorer {
   std::map<std::size_t, std::uint64_t> attempts_;  // by operation
 };
 
+// Those whom it takes to send a request within --writes.
+struct Crew {
+  Session& session;
+  Bookkeeper& bookkeeper;
+  Explorer& explorer;
+};
+
 }  // namespace unrest

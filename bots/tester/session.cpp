@@ -88,8 +88,35 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
       policy_(policy),
       recurrence_(settings.operations.size()) {
   for (const Operation* operation : settings.operations) tested_.insert(operation->index);
-  const auto limit = settings.budget.time_limit();
+  set_limits(settings.budget);
+}
+
+void Session::set_limits(Budget budget) {
+  const auto limit = budget.time_limit();
   deadline_ = limit ? courier.clock().now() + *limit : Instant::max();
+  most_requests_ = budget.requests;
+}
+
+void Session::begin_retrying(Budget budget) {
+  if (budget.requests) budget.requests = courier.requests() + *budget.requests;
+  set_limits(budget);
+  retrying_ = true;
+  abandon_own();
+}
+
+std::vector<std::string> Session::abandon_own() {
+  std::vector<ThingPtr> own;
+  for (const Kind& kind : world.model.kinds())
+    std::ranges::copy_if(inventory.things_of(kind), std::back_inserter(own), &Thing::is_own);
+  std::map<std::uint64_t, std::string, std::greater<>> by_age;
+  for (const ThingPtr& thing : own) {
+    thing->gone = true;
+    if (!thing->entry.empty() && thing->creation != nullptr) by_age[thing->creation->number] = thing->entry;
+  }
+  std::vector<std::string> entries;
+  entries.reserve(by_age.size());
+  for (const auto& [number, entry] : by_age) entries.push_back(entry);
+  return entries;
 }
 
 OperationMemory& Session::memory_of(const Operation& operation) {
@@ -151,7 +178,7 @@ std::optional<std::uint64_t> Session::calm_around(const Thing& thing) const {
 }
 
 Task<Outcome> Session::perform(Case sent, Handling handling) {
-  Request request = encode(sent);
+  Request request = handling.verbatim ? *handling.verbatim : encode(sent);
   Outcome outcome{.verdict = judge_request(*sent.operation, request, settings.base_url_of(*sent.operation)),
                   .number = ++sent_};
   const Sender sender{sent.user, handling.credentials};
@@ -166,6 +193,7 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   outcome.body = std::move(body.value).value_or(nullptr);
   auto failure = handling.judge ? handling.judge(outcome) : std::nullopt;
   if (failure && settings.checks.includes(failure->check)) findings.failures.push_back(std::move(*failure));
+  if (retrying_) outcome.failures = std::exchange(findings, {}).failures;
 
   Exchange exchange = exchange_of(sent, std::move(request), outcome, handling, std::move(findings));
   if (!sent.is_read()) outcome.deed = make_deed(sent, outcome.number);
@@ -191,9 +219,9 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   const bool moved =
       outcome.response.succeeded() && sent.target != nullptr && world.model.part_of(*sent.operation).moves;
   if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
-  learning.observe(sent, outcome.verdict, exchange);
+  if (!retrying_) learning.observe(sent, outcome.verdict, exchange);
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
-  if (is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
+  if (!retrying_ && is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
     exchange.sound = {&outcome.verdict.values, &outcome.body};
   courier.publish(std::move(exchange));
   for (Exchange& addendum : learning.release(false)) courier.publish(std::move(addendum));
@@ -212,7 +240,7 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
       {*sent.operation, request, outcome.verdict, outcome.response, body, guessed, settings.max_response_time,
        is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss ? settings.oracles : nullptr});
   std::erase_if(findings.failures, [&](const Failure& failure) {
-    if (!Recurrence::applies_to(failure, outcome.response.status) ||
+    if (retrying_ || !Recurrence::applies_to(failure, outcome.response.status) ||
         recurrence_.confirms(failure, outcome.number, sent_))
       return false;
     if (retries_[failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);

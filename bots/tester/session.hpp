@@ -24,6 +24,7 @@ struct Outcome {
   double reward = 0;
   std::shared_ptr<const Deed> deed;  // of a write
   ThingPtr created;
+  std::vector<Failure> failures;  // only while retrying, when they are not published
 
   // The resource in the body, out of its envelope.
   const Json& resource(std::string_view noun) const;
@@ -34,7 +35,8 @@ struct Handling {
   Sender::Credentials credentials = Sender::Credentials::real;
   bool probe = false;  // it is not the operation's own traffic: only `judge` applies, and it teaches nothing
   std::function<std::optional<Failure>(const Outcome&)> judge;
-  Deeds prelude;  // what a reproduction must send first
+  Deeds prelude;                    // what a reproduction must send first
+  std::optional<Request> verbatim;  // the bytes to send, where the case was read from them
 };
 
 // What a tester's workers share: its knowledge, its budget, and the sending and judging of one request.
@@ -57,6 +59,12 @@ class Session {
   bool tests(const Operation* operation) const {
     return operation != nullptr && tested_.contains(operation->index);
   }
+
+  // From now on requests only try known faults again, within a budget of their own: their failures go to
+  // the caller, and no learner hears of them. What was created until now must have been collected.
+  void begin_retrying(Budget budget);
+  // Ceases to know what it has created, and returns their ledger entries, the latest first.
+  std::vector<std::string> abandon_own();
 
   bool exhausted() const;
   // Lets so many more requests be sent, within a few seconds, whatever is left of the budget.
@@ -86,6 +94,7 @@ class Session {
  private:
   class InFlight;
 
+  void set_limits(Budget budget);
   Findings check(const Case& sent, const Request& request, const Outcome& outcome, const ParsedJson& body);
   void learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures);
   Exchange exchange_of(const Case& sent, Request request, const Outcome& outcome, const Handling& handling,
@@ -104,7 +113,8 @@ class Session {
   std::optional<Exchange> last_cut_;
   Thing everything_;  // stands for what a write with no target may change
   Instant deadline_;
-  std::optional<std::uint64_t> most_requests_ = settings.budget.requests;
+  std::optional<std::uint64_t> most_requests_;
+  bool retrying_ = false;
   std::uint64_t sent_ = 0;
   std::uint64_t in_flight_ = 0;
   std::uint64_t last_success_ = 0;

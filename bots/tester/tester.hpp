@@ -24,6 +24,8 @@ class Tester {
   const Learning& learning() const { return session_.learning; }
 
   const RelationBook& relations() const { return relations_; }
+  // For sending the steps of a fault again.
+  Crew crew() { return {session_, bookkeeper_, explorer_}; }
 
  private:
   using Queue = std::vector<const Operation*>;

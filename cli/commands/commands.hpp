@@ -12,6 +12,7 @@ int run_generate(const Options& options);
 int run_mine(const Options& options);
 int run_check(const Options& options);
 int run_oracles(const Options& options);
+int run_replay(const Options& options);
 int run_clean(const Options& options);
 int run_demo(const Options& options);
 

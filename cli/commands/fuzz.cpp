@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "bots/replayer/triage.hpp"
 #include "bots/tester/tester.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/setup/credentials.hpp"
@@ -98,9 +99,9 @@ class FuzzRun {
     }
     relations_ = tester.relations();
     stage = "cleaning up";
-    link_.wait_at_most(longest_wait_to_clean +
-                       static_cast<std::int64_t>(collector_.live()) * 4 * link_.gap());
-    loop_.run(collector_.collect_all(plan_.tester.workers));
+    clean_up();
+    stage = "confirming and shrinking";
+    if (!cut_short_ && reporter_.book().size() > 0) triage(tester);
     loop_.run(tester.take_leave());
     loop_.every({}, nullptr);
     terminal.clear_progress();
@@ -145,6 +146,23 @@ class FuzzRun {
   }
 
  private:
+  void clean_up() {
+    link_.wait_at_most(longest_wait_to_clean +
+                       static_cast<std::int64_t>(collector_.live()) * 4 * link_.gap());
+    loop_.run(collector_.collect_all(plan_.tester.workers));
+  }
+
+  void triage(Tester& tester) {
+    const std::uint64_t before = link_.courier().requests();
+    try {
+      for (const Fault& fault : loop_.run(triage_faults(tester.crew(), reporter_.book().faults())))
+        reporter_.revise(fault);
+    } catch (const std::exception& error) {
+      cut_short_ = Problem{"", std::string("shrinking was cut short: ") + error.what()};
+    }
+    if (link_.courier().requests() > before) clean_up();
+  }
+
   std::string operation_of(const Request& request) const {
     const std::string_view url = cut(request.url, "?").first;
     const Operation* operation = url.starts_with(plan_.base_url)

@@ -114,6 +114,16 @@ std::string proxy_variable(const std::string& name) {
   return environment_variable(lower(name)).value_or(environment_variable(name).value_or(""));
 }
 
+// A proxy's error page may quote the header that it was sent, or the password in it.
+void register_proxy_secrets(const std::string& proxy, Secrets& secrets) {
+  const auto url = parse_url(contains(proxy, "://") ? proxy : "http://" + proxy);
+  if (!url || url->user_info.empty()) return;
+  const std::string_view password = cut(url->user_info, ":").second;
+  secrets.add("UNREST_PROXY_PASSWORD", password);
+  secrets.add("UNREST_PROXY_PASSWORD", percent_decode(password));
+  secrets.add("UNREST_PROXY_CREDENTIALS", base64_encode(percent_decode(url->user_info)));
+}
+
 ConnectionOptions connection_for(const ApiConfig& api) {
   ConnectionOptions connection{.certificate_file = api.request_cert,
                                .key_file = api.request_cert_key,
@@ -190,9 +200,9 @@ Settings read_settings(const Options& options) {
     throw Fatal({"--url", "a base URL cannot have a query",
                  "give a key as auth: {query: {NAME: VALUE}} in unrest.yaml"});
   api.url.erase(api.url.find_last_not_of('/') + 1);
-  if (const auto proxy = parse_url(api.proxy))
-    settings.secrets.add("UNREST_PROXY_PASSWORD", cut(proxy->user_info, ":").second);
   settings.connection = connection_for(api);
+  register_proxy_secrets(settings.connection.http_proxy, settings.secrets);
+  register_proxy_secrets(settings.connection.https_proxy, settings.secrets);
   return settings;
 }
 

@@ -54,7 +54,12 @@ struct Fault {
   std::string answer;       // the start of its body
   Instant first_seen;
   Instant last_seen;
+  std::string trigger;  // the smallest difference from steps that pass; empty when none is known
+  int tries = 0;        // how often the steps were sent again, to confirm it
+  int repeats = 0;      // and how often they showed it
+  bool fixed = false;   // by the word of a replay, until it is seen again
 
+  bool is_flaky() const { return repeats < tries; }
   bool operator==(const Fault&) const = default;
 };
 

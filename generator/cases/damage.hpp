@@ -14,5 +14,8 @@ struct Damage {
 };
 
 std::span<const Damage> all_damage();
+// Undoes what can be undone of the damage that a request shows, and says which it is. A body that was cut
+// short stays so.
+const Damage* undo_damage(Request& request, std::string_view declared_type);
 
 }  // namespace unrest

@@ -8,6 +8,7 @@ namespace {
 constexpr std::string_view marker_start = "unr";
 constexpr std::string_view marker_consonants = "bcdfghjklmnpqrstvwxz";
 constexpr std::size_t consonants_a_marker = 4;
+constexpr std::size_t letters_a_request = 4;
 
 }  // namespace
 
@@ -21,7 +22,7 @@ void Marker::vary(std::string_view salt) {
 
 std::string Marker::next() {
   std::string word = run_;
-  for (std::size_t rest = serial_++; word.size() < run_.size() + 4; rest /= 26) {
+  for (std::size_t rest = serial_++; word.size() < run_.size() + letters_a_request; rest /= 26) {
     word.insert(run_.size(), 1, static_cast<char>('a' + rest % 26));
   }
   return word;
@@ -46,6 +47,20 @@ bool shows_any_marker(std::string_view text) {
     if (std::min(rest.find_first_not_of(marker_consonants), rest.size()) >= consonants_a_marker) return true;
   }
   return false;
+}
+
+std::vector<std::string> markers_in(std::string_view text) {
+  constexpr std::size_t length = marker_start.size() + consonants_a_marker + letters_a_request;
+  const std::string lowered = lower(text);
+  std::vector<std::string> words;
+  for (auto at = lowered.find(marker_start); at != std::string::npos;
+       at = lowered.find(marker_start, at + 1)) {
+    const std::string word = lowered.substr(at, length);
+    if (word.size() == length && std::ranges::all_of(word, is_letter) &&
+        shows_any_marker(word.substr(0, length - letters_a_request)))
+      add_once(words, word);
+  }
+  return words;
 }
 
 bool carries_marker(const Json& value, std::string_view marker) {

@@ -30,6 +30,8 @@ class Marker {
 
 // Whether the text holds the marker of any run.
 bool shows_any_marker(std::string_view text);
+// The words of any run's requests that the text holds, in lower case.
+std::vector<std::string> markers_in(std::string_view text);
 // Whether it is a text with that word in it, in any letter case.
 bool carries_marker(const Json& value, std::string_view marker);
 // The names of an object's members that are.

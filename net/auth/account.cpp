@@ -86,6 +86,10 @@ void register_user_secrets(const User& user, Secrets& secrets) {
   for (const auto& [name, value] : source_fields(user)) {
     if (looks_secret(name)) add(name, value);
   }
+  // The token endpoint gets these as Basic credentials.
+  if (const auto* flow = std::get_if<OAuth2Flow>(&user.token_source);
+      flow != nullptr && !flow->client_secret.empty())
+    add("client", base64_encode(percent_encode(flow->client_id) + ":" + percent_encode(flow->client_secret)));
   if (const auto* call = std::get_if<LoginCall>(&user.token_source)) {
     for (const auto& [name, value] : call->headers) {
       if (looks_secret(name)) add("login_" + name, value);

@@ -12,6 +12,9 @@ class PageWalk {
   // Nothing if the list cannot be paged, or is too short to fill two pages.
   static std::optional<PageWalk> over(const Baseline& baseline, const ListControls& controls, Random& random);
 
+  // In pages of that size, for a list whose controls have paging and a size.
+  PageWalk(const Baseline& baseline, const ListControls& controls, std::size_t size);
+
   std::string expression() const;
   // The parameters of the next page by name; null once the walk is over.
   const Json& next() const { return next_; }
@@ -19,8 +22,6 @@ class PageWalk {
   const std::optional<RelationTrial>& trial() const { return trial_; }
 
  private:
-  PageWalk(const Baseline& baseline, const ListControls& controls, std::size_t size);
-
   void ask(Json position);
   void ask_for_page();
   void advance(const Listing& page);

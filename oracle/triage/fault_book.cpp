@@ -9,8 +9,6 @@
 namespace unrest {
 namespace {
 
-constexpr std::size_t longest_kept_answer = 2000;
-
 // Evidence that is sure to repeat beats shorter evidence; then fewer steps win, then fewer bytes.
 std::size_t evidence_cost(const Exchange& exchange) {
   std::size_t cost = exchange.steps_complete ? 0 : 100'000;

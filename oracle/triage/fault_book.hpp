@@ -15,8 +15,11 @@ std::string fault_id(const Failure& failure);
 class FaultBook {
  public:
   static constexpr std::size_t max_faults = 10'000;
+  static constexpr std::size_t longest_kept_answer = 2000;
 
   void record(const Exchange& exchange);
+  // Puts a confirmed or shrunk fault in the place of the one with its id.
+  void revise(const Fault& fault) { entries_.at(fault.id).fault = fault; }
 
   std::size_t size() const { return entries_.size(); }
   std::size_t count(Severity severity) const;

@@ -68,6 +68,11 @@ constexpr std::array store_migrations = {
         PRIMARY KEY (api, id));
     )",
     R"(
+      ALTER TABLE faults ADD COLUMN trigger_text TEXT NOT NULL DEFAULT '';
+      ALTER TABLE faults ADD COLUMN tries INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE faults ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE faults ADD COLUMN fixed INTEGER NOT NULL DEFAULT 0;
+
       CREATE TABLE lessons (
         api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
         topic TEXT NOT NULL,

@@ -72,7 +72,8 @@ class SqliteStore final : public Store {
   std::vector<Fault> faults(const std::string& api) override {
     std::vector<Fault> faults;
     Rows row = database_.query(R"(
-        SELECT id, check_name, severity, operations, message, count, steps, status, answer, first_seen, last_seen
+        SELECT id, check_name, severity, operations, message, count, steps, status, answer, first_seen, last_seen,
+               trigger_text, tries, repeats, fixed
         FROM faults WHERE api = ?1 ORDER BY first_seen, rowid)",
                                {api});
     while (row.next()) {
@@ -87,9 +88,23 @@ class SqliteStore final : public Store {
            .status = static_cast<int>(row.integer(7)),
            .answer = row.text(8),
            .first_seen = instant_at(row, 9),
-           .last_seen = instant_at(row, 10)});
+           .last_seen = instant_at(row, 10),
+           .trigger = row.text(11),
+           .tries = static_cast<int>(row.integer(12)),
+           .repeats = static_cast<int>(row.integer(13)),
+           .fixed = row.integer(14) != 0});
     }
     return faults;
+  }
+
+  void revise_fault(const std::string& api, const Fault& fault) override {
+    database_.run(R"(
+        UPDATE faults SET message = ?3, steps = ?4, status = ?5, answer = ?6, trigger_text = ?7, tries = ?8,
+                          repeats = ?9, fixed = ?10
+        WHERE api = ?1 AND id = ?2)",
+                  {api, fault.id, fault.message, encode_steps(fault.steps), std::int64_t{fault.status},
+                   fault.answer, fault.trigger, std::int64_t{fault.tries}, std::int64_t{fault.repeats},
+                   std::int64_t{fault.fixed ? 1 : 0}});
   }
 
   std::vector<OperationTotals> totals(const std::string& api) override {
@@ -267,7 +282,8 @@ class SqliteStore final : public Store {
                               first_seen, last_seen)
           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
           ON CONFLICT DO UPDATE SET check_name = ?3, severity = ?4, operations = ?5, message = ?6,
-                                    count = count + ?7, steps = ?8, status = ?9, answer = ?10, last_seen = ?12)",
+                                    count = count + ?7, steps = ?8, status = ?9, answer = ?10, last_seen = ?12,
+                                    trigger_text = '', tries = 0, repeats = 0, fixed = 0)",
                     {batch.api, fault.id, fault.check, name_of(fault.severity),
                      encode_texts(all_operations(batch.api, fault)), fault.message, to_column(fault.count),
                      encode_steps(fault.steps), std::int64_t{fault.status}, fault.answer,

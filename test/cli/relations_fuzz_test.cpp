@@ -65,6 +65,10 @@ TEST_CASE("A relation that earned trust catches a later regression") {
   regressed = true;
   for (const char* source : {"--store none --oracles boats.yaml", "--store kept.db"})
     CHECK(rig.fuzz(reading + source).checks().contains("relation"));
+  CHECK(rig.run("replay --store kept.db").status == 1);
+  rig.take_log();
+  regressed = false;
+  CHECK(rig.run("replay --store kept.db").status == 0);
 }
 
 TEST_CASE("A badly written relation stops the run at its line") {

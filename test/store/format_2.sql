@@ -36,6 +36,10 @@ CREATE TABLE faults (
   answer TEXT NOT NULL,
   first_seen INTEGER NOT NULL,
   last_seen INTEGER NOT NULL,
+  trigger_text TEXT NOT NULL DEFAULT '',
+  tries INTEGER NOT NULL DEFAULT 0,
+  repeats INTEGER NOT NULL DEFAULT 0,
+  fixed INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (api, id));
 CREATE INDEX faults_by_age ON faults (api, last_seen);
 
@@ -92,7 +96,7 @@ INSERT INTO faults VALUES ('shop', '9f3c21ab', 'server_error', 'warning', '["POS
   '[{"request": {"method": "POST", "url": "http://shop.test/pets", "body": {"base64": "/wA="},
                  "headers": [{"name": "Accept", "value": "*/*"}]},
      "captures": [{"variable": "PET", "pointer": "/id", "value": "4"}]}]',
-  500, 'oops', 1000000, 2000000);
+  500, 'oops', 1000000, 2000000, '', 0, 0, 0);
 INSERT INTO ledger VALUES ('shop', 'e2',
   '{"id": "e2", "parent": "e1", "order": 2, "operation": "POST /pets", "base_url": "http://shop.test",
     "user": "alice", "marker": "unrest-1", "marked_fields": ["name"], "located": true, "answered": true,

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bots/replayer/ruling.hpp"
+
+namespace unrest {
+
+// One try of a fault's script. Its ruling and answer are masked.
+struct Take {
+  Ruling ruling;
+  Script script;         // with the ids and markers that it had this time
+  Response answer;       // the last
+  bool faithful = true;  // as in Casting, of every scene
+};
+
+// Sends the script with fresh ids and markers, judges it, and deletes what it created. A `patient` one gives
+// a write time to show before it believes a read.
+Task<Take> play_script(Crew crew, const Fault* fault, Script script, bool patient);
+
+}  // namespace unrest

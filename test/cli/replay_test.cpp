@@ -1,0 +1,223 @@
+#include <atomic>
+#include <fstream>
+#include <sstream>
+
+#include <sqlite3.h>
+
+#include "examples/demo/demo_api.hpp"
+#include "oracle/triage/fault_book.hpp"
+#include "store/store.hpp"
+#include "test/support/depot.hpp"
+
+// Confirming and shrinking a run's faults, and replaying them later.
+namespace unrest::replay_test {
+
+using namespace test;
+
+const std::string only_crates = " --include-path-regex '^/crates(/[^/]+(/seal)?)?$'";
+
+// A depot whose fault can be switched off, or made to show at every second chance.
+struct Mendable {
+  using Twist = std::function<std::optional<Response>(Depot&, const Request&)>;
+
+  explicit Mendable(Twist given) : twist(std::move(given)) {}
+
+  Run replay(const std::string& flags = "") {
+    Run run = rig.run("replay " + flags);
+    rig.take_log();
+    CHECK(depot.harm == Texts{});
+    return run;
+  }
+
+  Twist twist;
+  Depot depot;
+  std::atomic<bool> broken = true;
+  Rig rig{depot.document(), [this](const Request& request) {
+            const std::optional<Response> twisted = broken ? twist(depot, request) : std::nullopt;
+            return twisted ? *twisted : depot.handle(request);
+          }};
+};
+
+std::optional<Response> crash_on_seal(Depot& depot, const Request& request) {
+  return request.url.ends_with("/seal") && depot.handle(request).succeeded() ? std::optional(answer(500))
+                                                                             : std::nullopt;
+}
+
+// Puts a fault of those steps into the rig's store, as an earlier run would have.
+void store_crash(Rig& rig, const std::string& operation, std::vector<Step> steps) {
+  const auto store = open_store(rig.files.path(".unrest/unrest.db"));
+  store->save_target({rig.url(), rig.files.path("api.yaml"), rig.url(), Writes::add});
+  const Fault fault{.id = fault_id({.check = "server_error", .cause = operation + " 500"}),
+                    .check = "server_error",
+                    .operations = {operation},
+                    .count = 1,
+                    .steps = std::move(steps),
+                    .status = 500};
+  store->commit({rig.url(), "reporter", operation, 1, {fault}});
+}
+
+Step step_to(const Rig& rig, const std::string& method, const std::string& path, const Json& body = nullptr) {
+  if (body.is_null()) return {{method, rig.url() + path}};
+  return {{method, rig.url() + path, {{"Content-Type", "application/json"}}, json_text(body)}};
+}
+
+TEST_CASE("A replay makes the chain anew, and a fixed fault is closed until it is seen again") {
+  Mendable api(crash_on_seal);
+  const Json fault = api.rig.fuzz(only_crates).fault("server_error");
+  CHECK(fault.at("flaky") == false);
+  const Run failing = api.replay();
+  CHECK(failing.status == 1);
+  CHECK(contains(failing.out, "failing POST /crates/{crateId}/seal"));
+  CHECK(api.depot.added() == Texts{});
+
+  api.broken = false;
+  CHECK(api.replay().status == 0);
+  api.broken = true;
+  CHECK(contains(api.replay().out, "no open fault"));
+  api.rig.fuzz("--max-requests 60" + only_crates);
+  CHECK(api.replay().status == 1);
+  CHECK(api.replay(text_member(fault, "id")).status == 1);
+  CHECK(contains(api.replay("00000000").err, "no fault 00000000"));
+}
+
+TEST_CASE("A fault that shows now and then is flaky in a run and in a replay") {
+  int chances = 0;
+  Mendable api([&](Depot& depot, const Request& request) {
+    const auto crash = crash_on_seal(depot, request);
+    return crash && ++chances % 2 == 1 ? crash : std::nullopt;
+  });
+  const Run run = api.rig.fuzz(only_crates);
+  CHECK(run.fault("server_error").at("flaky") == true);
+  CHECK(contains(run.out, "flaky: sent again, it showed 1 of 2 times"));
+  const Run replay = api.replay();
+  CHECK(replay.status == 1);
+  CHECK(contains(replay.out, "1 flaky."));
+}
+
+TEST_CASE("A fault that needs data which its steps do not make is never called fixed") {
+  Mendable api([](Depot& depot, const Request& request) {
+    const bool crowded = request.method == "GET" && request.url == "/crates" && depot.added().size() > 1;
+    return crowded ? std::optional(answer(500)) : std::nullopt;
+  });
+  REQUIRE(api.rig.fuzz(only_crates).checks() == Texts{"server_error"});
+  const Run replay = api.replay();
+  CHECK(replay.status == 2);
+  CHECK(contains(replay.out, "could not be tried GET /crates"));
+}
+
+TEST_CASE("A replay writes to no id that a step holds literally") {
+  Mendable api(crash_on_seal);
+  store_crash(api.rig, "POST /crates/{crateId}/seal", {step_to(api.rig, "POST", "/crates/1/seal")});
+  store_crash(api.rig, "DELETE /crates/{crateId}", {step_to(api.rig, "DELETE", "/crates/1")});
+  store_crash(api.rig, "PUT /crates/{crateId}", {step_to(api.rig, "PUT", "/crates/1", {{"title", "x"}})});
+  store_crash(api.rig, "PUT /labels/{name}", {step_to(api.rig, "PUT", "/labels/fragile", {{"title", "x"}})});
+  store_crash(api.rig, "POST /crates", {step_to(api.rig, "POST", "/crates", {{"id", 1}, {"title", "x"}})});
+  store_crash(api.rig, "POST /shipments", {step_to(api.rig, "POST", "/shipments", {{"crate_id", 1}})});
+  for (const char* flags : {"", "--writes own"}) {
+    const Run run = api.replay(flags);
+    CHECK(run.status == 2);
+    CHECK(contains(run.out, "seal would write to something that this replay did not create; run fuzz again"));
+    CHECK(api.depot.rows == Depot::originals());
+  }
+  CHECK(api.rig.run("replay --writes none").status == 2);
+  CHECK(api.rig.take_log().empty());
+}
+
+TEST_CASE("A replay stops at a creation that answers with somebody else's resource") {
+  Mendable api(crash_on_seal);
+  REQUIRE(api.rig.fuzz(only_crates).status == 1);
+  api.rig.take_log();
+  api.depot.traits.one_crate = true;
+  CHECK(api.rig.run("replay").status == 2);
+  for (const Request& request : api.rig.log()) CHECK((request.method == "GET" || request.url == "/crates"));
+}
+
+TEST_CASE("A replay without the run's credentials tries nothing in vain") {
+  Mendable api([](Depot& depot, const Request& request) {
+    return request.headers.get("Authorization").starts_with("Bearer ") ? crash_on_seal(depot, request)
+                                                                       : answer(401);
+  });
+  api.rig.fuzz("-H 'Authorization: Bearer first-4471'" + only_crates);
+  const Run bare = api.replay();
+  CHECK(bare.status == 2);
+  CHECK(contains(bare.out, "pass the credentials"));
+  CHECK(api.rig.run("replay -H 'Authorization: Bearer second-4471'").status == 1);
+  for (const Request& request : api.rig.log())
+    CHECK(request.headers.get("Authorization") == "Bearer second-4471");
+}
+
+TEST_CASE("A fault in a store of format 1 is replayed") {
+  Rig rig(openapi("\n  /pets: {post: {responses: {204: {description: Done}}}}"), always(answer(500)));
+  std::ostringstream fixture;
+  fixture << std::ifstream(UNREST_SOURCE_DIR "/test/store/format_1.sql").rdbuf();
+  std::string sql = replace_all(fixture.str(), "http://shop.test", rig.url());
+  sql = replace_all(sql, "9f3c21ab", fault_id({.check = "server_error", .cause = "POST /pets 500"}));
+  sqlite3* database = nullptr;
+  sqlite3_open(rig.files.path("old.db").c_str(), &database);
+  CHECK(sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
+  sqlite3_close(database);
+  const Run run = rig.run("replay --store old.db --spec api.yaml --writes add");
+  INFO(run.out << run.err);
+  CHECK(run.status == 1);
+  CHECK(rig.log().back().body == std::string("\xff\0", 2));
+}
+
+TEST_CASE("A run shrinks a request to its trigger") {
+  Rig rig(openapi(R"(
+  /search:
+    get:
+      parameters:
+        - {name: size, in: query, required: true, schema: {type: integer, minimum: 1, maximum: 50}}
+        - {name: text, in: query, required: true, schema: {type: string, minLength: 1}}
+        - {name: exact, in: query, schema: {type: boolean}}
+        - {name: shelf, in: query, schema: {type: string}}
+      responses: {204: {description: Done}})"),
+          [](const Request& request) {
+            return answer(contains(request.url, "size=50") && contains(request.url, "exact=") ? 500 : 204);
+          });
+  const Run run = rig.fuzz("--mode positive --max-requests 200");
+  const Json fault = run.fault("server_error");
+  CHECK(fault.at("steps").at(0).at("url") == rig.url() + "/search?exact=false&size=50&text=a");
+  CHECK(fault.at("trigger") == "query parameter size is 50");
+  CHECK(contains(run.out, "trigger: query parameter size is 50"));
+  CHECK(run.report.at("requests") <= 230);
+  CHECK(open_store(rig.files.path(".unrest/unrest.db"))->faults(rig.url()).at(0).trigger ==
+        fault.at("trigger"));
+}
+
+TEST_CASE("Faults that take several exchanges fail in a replay until they are mended") {
+  const auto [planted, check, paths] = GENERATE(table<std::string, std::string, std::string>({
+      {"lost_spoiler", "created_not_found", "authors|books"},
+      {"stale_review", "readable_after_delete", "authors|books"},
+      {"unsaved_price", "update_not_visible", "authors|books"},
+      {"partial_write", "refused_write_changed", "authors"},
+      {"growing_shelf", "put_not_idempotent", "shelves"},
+      {"open_shelf", "auth_not_enforced", "shelves"},
+      {"any_method", "undeclared_method", "health"},
+      {"foreign_order", "object_access", "orders"},
+  }));
+  auto shop = std::make_unique<demo::Api>(std::vector{planted});
+  Rig rig("", [&](const Request& request) { return shop->handle(request); });
+  const std::string config =
+      rig.configure("users: [{name: alice, api_key: " + std::string(demo::accounts()[0].api_key) +
+                    "}, {name: bob, api_key: " + std::string(demo::accounts()[1].api_key) +
+                    "}]\nprivate: ['GET /orders/{orderId}']");
+  const Run run = rig.run(
+      "fuzz $URL/openapi.json -u $URL -w 1 --seed 1 --max-requests 700 --max-failures 1 --fail-on warning "
+      "--strategy stateful --report json=report.json --include-path-regex '^/(" +
+      paths + ")' -c " + check + " " + config);
+  INFO(planted);
+  REQUIRE(run.checks() == Texts{check});
+  const std::string replay = "replay --spec $URL/openapi.json -u $URL " + config;
+  const Run broken = rig.run(replay);
+  INFO(broken.out << broken.err);
+  CHECK(broken.status == 1);
+  rig.take_log();
+  shop = std::make_unique<demo::Api>();
+  rig.take_log();
+  const Run mended = rig.run(replay);
+  INFO(mended.out << mended.err);
+  CHECK(mended.status == 0);
+}
+
+}  // namespace unrest::replay_test
