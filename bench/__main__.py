@@ -17,6 +17,7 @@ BENCHMARKS = (
     "demo",
     "validity",
     "forest",
+    "formats",
     "invariants",
     "grouping",
 )

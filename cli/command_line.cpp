@@ -140,12 +140,19 @@ void add_check_flags(Flags& flags, Options& options) {
       .texts("--oracles", "FILE", options.oracles, "Oracles to enforce, each by its state");
 }
 
-void add_report_flags(Flags& flags, Options& options) {
+void add_format_flag(Flags& flags, Options& options) {
   std::vector<std::string> formats;
   for (const ReportFormat& format : all_report_formats()) formats.emplace_back(format.name);
-  flags.group("Results")
-      .texts("--report", "FORMAT=PATH", options.reports, "Write a report: " + join(formats, ", "))
-      .text("--fail-on", "error|warning", options.fail_on, "Which severity fails the run (error)");
+  flags.texts("--report", "FORMAT=PATH", options.reports, "Write a report: " + join(formats, ", "));
+}
+
+void add_report_flags(Flags& flags, Options& options) {
+  add_format_flag(flags.group("Results"), options);
+  flags.text("--fail-on", "error|warning", options.fail_on, "Which severity fails the run (error)")
+      .text("--baseline", "FILE", options.baseline,
+            "Fail only on faults that it lacks; it is written on first use")
+      .flag("--baseline-update", options.baseline_update, "Add this run's faults to it")
+      .flag("--baseline-prune", options.baseline_prune, "Drop from it those that no longer show");
 }
 
 void add_traffic_flags(Flags& flags, Options& options) {
@@ -284,6 +291,27 @@ constexpr Command command_table[] = {
        add_connection_flags(flags, options);
      },
      run_clean},
+    {"report", "Write reports from a store, or print its summary",
+     [](Flags& flags, Options& options) {
+       add_format_flag(flags, options);
+       flags
+           .text("SPEC", "", options.spec,
+                 "For pytest and postman, if the document is no longer where it was")
+           .text("--store", "PATH", options.store, "The store (.unrest/unrest.db)")
+           .text("--api", "NAME", options.stored_api, "Which of its APIs")
+           .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
+           .flag("--no-color", options.no_color, "As NO_COLOR does");
+     },
+     run_report},
+    {"init", "Write a short unrest.yaml, and its schema for editors",
+     [](Flags& flags, Options& options) {
+       flags.text("SPEC", "", options.spec, "The OpenAPI document: a file or a URL")
+           .text("-u,--url", "URL", options.url, "The API's origin and base path")
+           .text("-o,--output", "FILE", options.output, "Where to write; never over a file (unrest.yaml)")
+           .texts("-H,--header", "'NAME: VALUE'", options.headers, "A header for fetching the document")
+           .flag("--schema", options.print_schema, "Only print the JSON Schema of unrest.yaml");
+     },
+     run_init},
     {"demo", "Start the bundled API and test it",
      [](Flags& flags, Options& options) {
        flags.flag("--serve", options.serve, "Only serve it")
@@ -291,7 +319,7 @@ constexpr Command command_table[] = {
            .list("--faults", options.faults,
                  "Planted faults to switch on: all, none or names (all; none with --serve)")
            .flag("--list-faults", options.list_faults, "List the planted faults")
-           .texts("--report", "json=PATH", options.reports, "Write a report")
+           .texts("--report", "FORMAT=PATH", options.reports, "Write a report")
            .number("--seed", options.seed, 0, INT64_MAX, "");
      },
      run_demo},

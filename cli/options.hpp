@@ -62,11 +62,15 @@ struct Options {
   std::vector<std::string> reports;
   std::string fail_on = "error";
   std::string min_reached;
+  std::string baseline;
+  bool baseline_update = false;
+  bool baseline_prune = false;
   bool no_color = false;
 
   std::vector<std::string> arguments;  // the traffic of mine and check, or the ids of oracles or faults
   std::string stored_api;              // which of a store's
-  std::string output;                  // mine
+  std::string output;                  // mine and init
+  bool print_schema = false;           // init
   std::string action;                  // oracles
   std::vector<std::string> operations;
   std::vector<std::string> states;

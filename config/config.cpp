@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "config/auth_file.hpp"
+#include "config/ignore_rules.hpp"
 #include "config/request_parts.hpp"
 #include "config/setting.hpp"
 #include "config/users.hpp"
@@ -24,31 +25,15 @@ std::vector<std::string> read_paths(const Setting& setting) {
 }
 
 std::vector<std::string> api_keys() {
-  return {"spec",
-          "overlays",
-          "oracles",
-          "url",
-          "headers",
-          "auth",
-          "users",
-          "auth_file",
-          "private",
-          "writes",
-          "allow_writes",
-          "max_live_resources",
-          "rate_limit",
-          "request_timeout",
-          "max_response_time",
-          "tls_verify",
-          "request_cert",
-          "request_cert_key",
-          "proxy",
-          "checks",
-          "exclude_checks",
-          "include",
-          "exclude",
-          "values",
-          "dependencies",
+  return {"spec",         "overlays",        "oracles",
+          "url",          "headers",         "auth",
+          "users",        "auth_file",       "private",
+          "writes",       "allow_writes",    "max_live_resources",
+          "rate_limit",   "request_timeout", "max_response_time",
+          "tls_verify",   "request_cert",    "request_cert_key",
+          "proxy",        "checks",          "exclude_checks",
+          "include",      "exclude",         "values",
+          "dependencies", "baseline",        "ignore",
           "bots"};
 }
 
@@ -126,6 +111,8 @@ void read_scope(const Setting& setting, ApiConfig& api) {
   api.private_operations = read_names(setting["private"]);
   api.include = read_names(setting["include"]);
   api.exclude = read_names(setting["exclude"]);
+  api.baseline = setting["baseline"].path();
+  api.ignore = read_ignore_rules(setting["ignore"]);
 }
 
 std::vector<OperationRules> read_operation_rules(const Setting& dependencies) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/findings/waiver.hpp"
 #include "core/http/user.hpp"
 #include "core/problem.hpp"
 #include "core/writes.hpp"
@@ -48,6 +49,8 @@ struct ApiConfig {
   std::vector<std::string> exclude;
   std::vector<ValueRule> values;
   std::vector<OperationRules> dependencies;
+  std::string baseline;
+  std::vector<Waiver> ignore;
 };
 
 struct Config {

@@ -35,6 +35,26 @@ def from_conda_forge(name: str, *packages: str) -> Path:
     return _once(name, packages, install)
 
 
+def from_npm(name: str, *packages: str) -> Path:
+    """The folder that holds the packages. None of their code is run."""
+
+    def install(prefix: Path) -> None:
+        if not shutil.which("npm"):
+            raise BenchError(f"{name} comes from npm; install npm first")
+        command = [
+            "npm",
+            "install",
+            "--silent",
+            "--ignore-scripts",
+            "--legacy-peer-deps",
+            "--prefix",
+            str(prefix),
+        ]
+        subprocess.run([*command, *packages], check=True)
+
+    return _once(name, packages, install) / "node_modules"
+
+
 def from_debian(name: str, *packages: str) -> Path:
     """Unpacks the packages, and those of their dependencies that the system lacks."""
 

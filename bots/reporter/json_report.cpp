@@ -14,19 +14,12 @@ constexpr int report_format = 1;
 // Steps are shown as they were sent, with what was captured from them beside.
 Json steps_as_json(const std::vector<Step>& steps) {
   Json list = Json::array();
-  std::vector<Capture> known;
-  for (const Step& step : steps) {
-    Request request = step.request;
-    for (const Capture& capture : known) {
-      const std::string reference = "${" + capture.variable + "}";
-      request.url = replace_all(request.url, reference, percent_encode(capture.value));
-      if (request.body) request.body = replace_all(*request.body, reference, capture.value);
-    }
+  for (const Request& request : requests_as_sent(steps)) {
+    const Step& step = steps[list.size()];
     Json& entry = list.emplace_back(request_as_json(request));
     for (const Capture& capture : step.captures) {
       entry["captures"].push_back(
           {{"variable", capture.variable}, {"pointer", capture.pointer}, {"value", capture.value}});
-      known.push_back(capture);
     }
   }
   return list;
@@ -58,7 +51,45 @@ Json operation_as_json(const OperationReport& operation) {
   return entry;
 }
 
+Json shares_as_json(const Shares& shares) {
+  Json entry = {{"level", level_name(shares)}};
+  for (std::size_t row = 0; row < shares.size(); ++row) {
+    entry["criteria"][std::string(criterion_table.at(row).name)] = {{"covered", shares.at(row).covered},
+                                                                    {"total", shares.at(row).total}};
+  }
+  return entry;
+}
+
+Json coverage_as_json(const Report& report) {
+  Json json = {{"operations", {{"covered", report.count_reached()}, {"total", report.count_tested()}}}};
+  if (report.coverage.operations.empty()) return json;
+  json.update(shares_as_json(report.coverage.shares));
+  json["variant"] = coverage_variant;
+  for (const auto& [operation, shares, gaps] : report.coverage.operations) {
+    Json& entry = json["by_operation"].emplace_back(shares_as_json(shares));
+    entry.update({{"operation", operation}, {"missing", Json::array()}});
+    for (const CoverageGap& gap : gaps)
+      entry["missing"].push_back({{"criterion", gap.criterion}, {"element", gap.element}, {"why", gap.why}});
+  }
+  return json;
+}
+
 }  // namespace
+
+std::vector<Request> requests_as_sent(const std::vector<Step>& steps) {
+  std::vector<Request> requests;
+  std::vector<Capture> known;
+  for (const Step& step : steps) {
+    Request& request = requests.emplace_back(step.request);
+    for (const Capture& capture : known) {
+      const std::string reference = "${" + capture.variable + "}";
+      request.url = replace_all(request.url, reference, percent_encode(capture.value));
+      if (request.body) request.body = replace_all(*request.body, reference, capture.value);
+    }
+    known.insert(known.end(), step.captures.begin(), step.captures.end());
+  }
+  return requests;
+}
 
 Json request_as_json(const Request& request) {
   Json entry = {{"method", request.method}, {"url", request.url}, {"headers", Json::object()}};
@@ -92,13 +123,15 @@ std::string write_json_report(const Report& report) {
                {"requests", report.total.requests},
                {"failed_exchanges", report.failed_exchanges},
                {"problems", problems_as_json(report.problems)},
-               {"coverage",
-                {{"operations", {{"covered", report.count_reached()}, {"total", report.count_tested()}}}}}};
+               {"coverage", coverage_as_json(report)}};
   for (const char* list : {"operations", "faults", "invariants", "dependencies", "notes", "left_behind"})
     json[list] = Json::array();
   for (const OperationReport& operation : report.operations)
     json["operations"].push_back(operation_as_json(operation));
-  for (const Fault& fault : report.faults) json["faults"].push_back(fault_as_json(fault, report.curl));
+  for (const Fault& fault : report.faults) {
+    Json& entry = json["faults"].emplace_back(fault_as_json(fault, report.curl));
+    if (report.known.contains(fault.id)) entry["known"] = report.excuse_of(fault);
+  }
   for (const Oracle& oracle : report.invariants) json["invariants"].push_back(oracle_as_json(oracle));
   if (report.recorded) {
     json["failed_records"] = report.recorded->failed;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "bots/collector/collector.hpp"
+#include "bots/coverage/coverage_bot.hpp"
 #include "bots/reporter/reporter.hpp"
 #include "core/findings/oracle.hpp"
 #include "oracle/triage/curl.hpp"
@@ -16,7 +18,8 @@ namespace unrest {
 struct OperationReport {
   std::string name;
   Tally tally;
-  std::string left_out;  // why it was not tested, and how to have it tested; empty if it was
+  std::string left_out;    // why it was not tested, and how to have it tested; empty if it was
+  std::uint32_t line = 0;  // in the document; 0 when it is not known
 };
 
 // An operation that has oracles in force.
@@ -52,7 +55,21 @@ struct Report {
   std::optional<RecordedTraffic> recorded;
   std::vector<LearnedRule> dependencies;  // in the order of their operations' names
   std::size_t lessons_recalled = 0;       // operations whose learning went on from an earlier run
+  Instant started;
+  Coverage coverage;
+  std::vector<CoveringCall> covering_calls;
+  std::vector<KeptExchange> traffic;         // a sample, loaded only for a format that shows it
+  std::map<std::string, std::string> known;  // by fault id: why it does not fail the run
+  Severity fail_on = Severity::error;
+  std::string setback;  // what went wrong with the run, other than faults
 
+  bool is_failed_by(const Fault& fault) const {
+    return fault.severity >= fail_on && !known.contains(fault.id);
+  }
+  std::string excuse_of(const Fault& fault) const;  // empty for a new fault
+  std::size_t count_new(Severity severity) const;
+  // "2 errors and 1 warning, besides 3 known faults"
+  std::string describe_faults() const;
   std::size_t count_tested() const;
   std::size_t count_reached() const;
 };

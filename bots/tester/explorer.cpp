@@ -45,6 +45,24 @@ void echo_fields(Case& subject, const Json& fields) {
   }
 }
 
+// Gives the case an input that coverage still misses.
+void grant(const Wish& wish, Case& subject, const World& world) {
+  const Operation& operation = *subject.operation;
+  ValueMaker maker(world.random, world.today, fill::most, subject.is_read() ? "" : subject.marker);
+  const Inputs full = maker.make_inputs(operation);
+  if (wish.content && wish.content != subject.inputs.content) {
+    subject.inputs.content = *wish.content;
+    subject.inputs.values["body"] =
+        maker_for(subject, world).make(Shape::of(operation.bodies[*wish.content].schema), "");
+  }
+  const Json* present = find_at(subject.inputs.values, wish.pointer);
+  const Json* usual = present != nullptr ? present : find_at(full.values, wish.pointer);
+  if (usual == nullptr) return;
+  Json value = wish.value ? *wish.value : *usual;
+  if (wish.value && usual->is_array()) value = Json::array({value});
+  apply_edit(subject.inputs.values, {wish.pointer, std::optional<Json>(std::in_place, value)}, full.values);
+}
+
 }  // namespace
 
 Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effort) {
@@ -265,6 +283,11 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
     // What a rule refuses may still crash the API.
+    // Examples soon repeat themselves, and are the plainest requests to add something to.
+    const bool takes_wishes = strategy->name == "examples" && session_.settings.strategies.size() > 1 &&
+                              mode != Mode::negative && session_.memory_of(*operation).has_seed();
+    if (const auto wish = takes_wishes ? session_.settings.next_wish(*operation) : std::nullopt)
+      grant(*wish, proposal, session_.world);
     const bool steered =
         strategy->name != "learned" && (mode == Mode::positive || session_.random.chance(share_steered));
     if (steered && !session_.learning.steer(proposal) && mode == Mode::positive) continue;

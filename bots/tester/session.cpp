@@ -223,6 +223,8 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
   if (!retrying_ && is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
     exchange.sound = {&outcome.verdict.values, &outcome.body};
+  if (exchange.failures.empty() && settings.wants_steps(exchange))
+    add_steps(exchange, sent, outcome, handling);
   courier.publish(std::move(exchange));
   for (Exchange& addendum : learning.release(false)) courier.publish(std::move(addendum));
   co_return outcome;
@@ -284,7 +286,12 @@ Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& 
                     .response = outcome.response,
                     .failures = std::move(findings.failures),
                     .notes = std::move(findings.notes)};
-  if (exchange.failures.empty()) return exchange;
+  if (!exchange.failures.empty()) add_steps(exchange, sent, outcome, handling);
+  return exchange;
+}
+
+void Session::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
+                        const Handling& handling) const {
   Deeds before = handling.prelude;
   if (const Thing* keeper = keeper_of(sent.target.get())) {
     std::ranges::copy_if(keeper->history, std::back_inserter(before),
@@ -300,7 +307,6 @@ Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& 
   senders.back().credentials = handling.credentials;
   for (Step& step : exchange.steps)
     step.request = courier.as_evidence(std::move(step.request), senders[encoded++]);
-  return exchange;
 }
 
 bool Session::has_reported(const Failure& failure) const {

@@ -99,6 +99,8 @@ class Session {
   void learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures);
   Exchange exchange_of(const Case& sent, Request request, const Outcome& outcome, const Handling& handling,
                        Findings findings) const;
+  void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
+                 const Handling& handling) const;
 
   WritePolicy& policy_;
   std::set<std::size_t> tested_;

@@ -10,6 +10,7 @@
 #include "core/findings/oracle.hpp"
 #include "generator/strategies/strategy.hpp"
 #include "oracle/checks/check.hpp"
+#include "oracle/coverage/checklist.hpp"
 
 namespace unrest {
 
@@ -42,6 +43,11 @@ struct TesterSettings {
   std::optional<Duration> max_response_time;
   std::function<std::vector<Doubt>(const Operation&)> doubts_about;  // the miner's; may be empty
   std::function<bool()> should_stop = [] { return false; };
+  // From the coverage bot: whether it would keep this exchange's steps, and an input that it still misses.
+  std::function<bool(const Exchange&)> wants_steps = [](const Exchange&) { return false; };
+  std::function<std::optional<Wish>(const Operation&)> next_wish = [](const Operation&) {
+    return std::nullopt;
+  };
 };
 
 }  // namespace unrest

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/setup/document.hpp"
 #include "cli/setup/ending.hpp"
+#include "cli/setup/known_faults.hpp"
 #include "cli/setup/oracle_files.hpp"
 #include "cli/setup/recordings.hpp"
 #include "cli/terminal/summary.hpp"
@@ -127,6 +128,7 @@ int run_check(const Options& options) {
   EventLoop loop;
   const Instant started = loop.now();
   Document document(options, settings, loop);
+  KnownFaults known(options, settings.api, document.api(), started);
   Recordings recordings(options, document.api());
   Audit audit(settings, document.api());
   std::optional<Problem> cut_short;
@@ -138,14 +140,19 @@ int run_check(const Options& options) {
   }
 
   Report report = audit.report(recordings);
+  report.started = started;
   report.elapsed = loop.now() - started;
+  for (OperationReport& operation : report.operations) operation.line = document.line_of(operation.name);
+  known.apply(report, !cut_short);
   Terminal terminal(options.no_color);
   terminal.line(recordings.summary());
   print_audit_summary(terminal, report);
-  int status = cut_short ? exit_status::could_not_test : ending.exit_status_for(report, false, Mode::all);
+  int status = ending.conclude(report, cut_short, Mode::all);
+  if (cut_short) status = exit_status::could_not_test;
   if (cut_short) report.problems.insert(report.problems.begin(), *cut_short);
   if (status == exit_status::could_not_test)
     print_problem(cut_short.value_or(Problem{"", "not one record has a 2xx", "record calls that succeed"}));
+  if (!known.save(terminal)) status = exit_status::could_not_test;
   if (!ending.write_reports(report)) status = exit_status::could_not_test;
   return status;
 }

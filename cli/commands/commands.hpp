@@ -10,6 +10,8 @@ int run_fuzz(const Options& options, Settings settings);
 int run_inspect(const Options& options);
 int run_generate(const Options& options);
 int run_mine(const Options& options);
+int run_report(const Options& options);
+int run_init(const Options& options);
 int run_check(const Options& options);
 int run_oracles(const Options& options);
 int run_replay(const Options& options);

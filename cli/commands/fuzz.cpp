@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include "bots/replayer/triage.hpp"
+#include "bots/reporter/stored_report.hpp"
 #include "bots/tester/tester.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/setup/credentials.hpp"
 #include "cli/setup/document.hpp"
 #include "cli/setup/ending.hpp"
+#include "cli/setup/known_faults.hpp"
 #include "cli/setup/link.hpp"
 #include "cli/setup/oracle_files.hpp"
 #include "cli/setup/plan.hpp"
@@ -56,7 +58,7 @@ CurlOptions curl_options(const Settings& settings) {
   return options;
 }
 
-// The tester, the collector, the miner and the reporter, in one process and on one stream.
+// The tester, the collector, the miner, the coverage bot and the reporter, in one process and on one stream.
 class FuzzRun {
  public:
   FuzzRun(EventLoop& loop, Settings& settings, Plan& plan, Store& store, RunOracles& oracles)
@@ -69,11 +71,17 @@ class FuzzRun {
                .base_url = plan.base_url,
                .operation_of = [this](const Request& request) { return operation_of(request); }}),
         reporter_(store, plan.api_name),
-        collector_(store, plan.api_name, link_.courier(), settings.supplied) {
+        collector_(store, plan.api_name, link_.courier(), settings.supplied),
+        coverage_(plan.model) {
     link_.stream().subscribe(reporter_);
     link_.stream().subscribe(collector_);
     link_.stream().subscribe(oracles.miner());
+    link_.stream().subscribe(coverage_);
     plan_.tester.oracles = &oracles.enforcer();
+    plan_.tester.wants_steps = [this](const Exchange& exchange) { return coverage_.wants_steps(exchange); };
+    plan_.tester.next_wish = [this](const Operation& operation) {
+      return coverage_.meter().next_wish(operation);
+    };
     plan_.tester.relations = oracles.known();
     plan_.tester.doubts_about = [&oracles](const Operation& operation) {
       return oracles.miner().miner().doubts(operation);
@@ -114,7 +122,8 @@ class FuzzRun {
   const std::optional<Problem>& cut_short() const { return cut_short_; }
   Request as_evidence(Request request) { return link_.courier().as_evidence(std::move(request), {}); }
 
-  Report report(const Api& api, const Settings& settings) const {
+  Report report(Document& document, const Settings& settings) {
+    const Api& api = document.api();
     Report report{.document = api.location(),
                   .base_url = plan_.base_url,
                   .writes = plan_.writes,
@@ -136,12 +145,17 @@ class FuzzRun {
     report.lessons_recalled = learning.recalled();
     std::ranges::move(learning.notes(), std::back_inserter(report.notes));
     if (cut_short_) report.problems.insert(report.problems.begin(), *cut_short_);
+    std::map<std::string, std::string> left_out;
     for (const Heading* heading : plan_.selected) {
+      left_out[heading->name] = plan_.reason_to_leave_out(*heading);
       const auto tally = reporter_.by_operation().find(heading->name);
       report.operations.push_back({heading->name,
                                    tally != reporter_.by_operation().end() ? tally->second : Tally{},
-                                   plan_.reason_to_leave_out(*heading)});
+                                   left_out[heading->name], document.line_of(heading->name)});
     }
+    report.started = started_;
+    report.coverage = coverage_.meter().result(left_out);
+    report.covering_calls = coverage_.covering_calls();
     return report;
   }
 
@@ -188,6 +202,7 @@ class FuzzRun {
   ApiLink link_;
   Reporter reporter_;
   Collector collector_;
+  CoverageBot coverage_;
   RelationBook relations_;
   std::optional<Tester> tester_;
   std::optional<Problem> cut_short_;
@@ -212,6 +227,7 @@ int run_fuzz(const Options& options, Settings settings) {
   Api& api = document.api();
   Plan plan(options, settings, api);
   const std::vector<Oracle> from_files = oracles_to_enforce(settings.api.oracles, api);
+  KnownFaults known(options, settings.api, api, loop.now());
   Terminal terminal(options.no_color);
   terminal.add("Testing ")
       .add(plan.base_url, Tone::strong)
@@ -231,13 +247,13 @@ int run_fuzz(const Options& options, Settings settings) {
   RunOracles oracles(from_files, *store, plan.api_name, plan.tester.operations, settings.secrets);
   FuzzRun run(loop, settings, plan, *store, oracles);
   run.run(terminal, [&](const FaultBook& book) {
-    return options.max_failures && (ending.fail_on == Severity::error ? book.count(Severity::error)
-                                                                      : book.size()) >= *options.max_failures;
+    return options.max_failures && known.count_new(book, ending.fail_on) >= *options.max_failures;
   });
 
-  Report report = run.report(api, settings);
+  Report report = run.report(document, settings);
   oracles.finish(report, api, [&](Request request) { return run.as_evidence(std::move(request)); });
-  int status = ending.exit_status_for(report, run.cut_short().has_value(), plan.tester.mode);
+  known.apply(report, !run.cut_short() && !report.interrupted);
+  int status = ending.conclude(report, run.cut_short(), plan.tester.mode);
   if (report.total.requests > 0 || !run.cut_short()) print_summary(terminal, report);
   oracles.print(terminal, report, plan.tester.checks.includes("invariant"));
   std::vector<std::string> steps = run.cut_short() && report.total.requests == 0
@@ -252,7 +268,10 @@ int run_fuzz(const Options& options, Settings settings) {
   if (ending.reached_too_few(report))
     print_problem(
         {"--min-reached", fmt::format("fewer than {}% of the operations gave a 2xx", ending.min_reached)});
+  if (!known.save(terminal)) status = exit_status::could_not_test;
+  if (ending.writes("har")) report.traffic = sample_of_traffic(*store, plan.api_name);
   if (!ending.write_reports(report)) status = exit_status::could_not_test;
+  save_report(*store, plan.api_name, report);
   return status;
 }
 

@@ -8,6 +8,7 @@
 #include "cli/setup/selection.hpp"
 #include "core/http/trouble.hpp"
 #include "core/http/url.hpp"
+#include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
 #include "net/auth/identity.hpp"
@@ -23,6 +24,20 @@ constexpr Duration pause_between_fetches = std::chrono::milliseconds(250);
 std::string host_of(const std::string& url) {
   const auto parsed = parse_url(url);
   return parsed ? parsed->host : "";
+}
+
+std::map<std::string, std::uint32_t> lines_under_paths(const Source& source) {
+  std::map<std::string, std::uint32_t> lines;
+  const auto note = [&](const std::string& name, const std::string& pointer) {
+    if (const SourceMark* mark = source.mark_at(pointer)) lines[name] = mark->line;
+  };
+  for (const auto& [path, item] : members_of(member(source.root, "paths"))) {
+    const std::string pointer = pointer_to("/paths", path);
+    note(path, pointer);
+    for (const auto& [method, operation] : members_of(item))
+      note(upper(method) + " " + path, pointer_to(pointer, method));
+  }
+  return lines;
 }
 
 void add_configured_rules(Api& api, const std::vector<OperationRules>& configured) {
@@ -44,6 +59,7 @@ Document::Document(const Options& options, Settings& settings, EventLoop& loop)
     throw Fatal({"", "no document was given", "name an OpenAPI file or URL, or pass --config"});
   const std::string bytes = *fetch_root(duration_flag("--wait-for-schema", options.wait_for_schema));
   OpenApiSource document = *read_openapi_source(settings.secrets.mask(location_), bytes);
+  lines_ = lines_under_paths(document.source);
   for (const std::string& name : settings.api.overlays) {
     const Source overlay = *read_source(name, *(is_http_url(name) ? download(name) : read_file(name)));
     if (const auto problem = apply_overlay(overlay, document.source)) throw Fatal(*problem);
@@ -51,6 +67,12 @@ Document::Document(const Options& options, Settings& settings, EventLoop& loop)
   api_ = std::make_unique<Api>(std::move(document),
                                [this](const std::string& uri) { return fetch_reference(uri); });
   add_configured_rules(*api_, settings.api.dependencies);
+}
+
+std::uint32_t Document::line_of(const std::string& operation) const {
+  auto found = lines_.find(operation);
+  if (found == lines_.end()) found = lines_.find(std::string(cut(operation, " ").second));
+  return found != lines_.end() ? found->second : 0;
 }
 
 Result<std::string> Document::fetch_root(std::optional<Duration> patience) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "cli/setup/settings.hpp"
@@ -15,6 +16,8 @@ class Document {
   Document(const Options& options, Settings& settings, EventLoop& loop);
 
   Api& api() { return *api_; }
+  // Where the operation of that name starts, or else its path; 0 if the file has neither.
+  std::uint32_t line_of(const std::string& operation) const;
 
  private:
   Result<std::string> fetch_root(std::optional<Duration> patience);
@@ -29,6 +32,7 @@ class Document {
   std::string location_;
   std::unique_ptr<HttpClient> client_;  // made on first use, since loading the system's CAs takes a while
   std::unique_ptr<Api> api_;
+  std::map<std::string, std::uint32_t> lines_;  // by path, and by operation
 };
 
 }  // namespace unrest

@@ -81,14 +81,25 @@ bool Ending::write_reports(const Report& report) const {
   return all_written;
 }
 
-int Ending::exit_status_for(const Report& report, bool cut_short, Mode mode) const {
+bool Ending::writes(std::string_view format) const {
+  return std::ranges::any_of(reports, [&](const auto& report) { return report.first->name == format; });
+}
+
+int Ending::conclude(Report& report, const std::optional<Problem>& cut_short, Mode mode) const {
+  // Refusing every invalid request is the right answer, and known faults show that the API was there.
+  const bool answered_as_expected = (mode == Mode::negative || !report.known.empty()) &&
+                                    report.total.requests > 0 && !was_turned_away(report);
+  const bool untested = report.count_reached() == 0 && !answered_as_expected;
+  report.fail_on = fail_on;
+  report.setback = report.interrupted        ? "the run was interrupted"
+                   : cut_short               ? cut_short->text()
+                   : untested                ? "not one request got a 2xx"
+                   : reached_too_few(report) ? "too few operations gave a 2xx for --min-reached"
+                                             : "";
   if (report.interrupted) return exit_status::interrupted;
-  if (std::ranges::any_of(report.faults, [&](const Fault& fault) { return fault.severity >= fail_on; }))
+  if (std::ranges::any_of(report.faults, [&](const Fault& fault) { return report.is_failed_by(fault); }))
     return exit_status::failed;
-  // Refusing every invalid request is the right answer.
-  const bool rightly_refused =
-      mode == Mode::negative && report.total.requests > 0 && !was_turned_away(report);
-  if (cut_short || (report.count_reached() == 0 && !rightly_refused)) return exit_status::could_not_test;
+  if (cut_short || untested) return exit_status::could_not_test;
   return reached_too_few(report) ? exit_status::failed : exit_status::passed;
 }
 

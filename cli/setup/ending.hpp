@@ -10,8 +10,10 @@ namespace unrest {
 struct Ending {
   explicit Ending(const Options& options);
 
-  int exit_status_for(const Report& report, bool cut_short, Mode mode) const;
+  // Gives the exit status, and tells the report what it rests on.
+  int conclude(Report& report, const std::optional<Problem>& cut_short, Mode mode) const;
   bool reached_too_few(const Report& report) const;
+  bool writes(std::string_view format) const;
   // Prints what went wrong, and says whether all were written.
   bool write_reports(const Report& report) const;
 

@@ -46,7 +46,8 @@ void print_fault(Terminal& terminal, const Fault& fault, const CurlOptions& opti
 void print_faults(Terminal& terminal, const Report& report, Severity severity, std::size_t most) {
   std::size_t count = 0;
   for (const Fault& fault : report.faults) {
-    if (fault.severity == severity && ++count <= most) print_fault(terminal, fault, report.curl);
+    if (fault.severity == severity && !report.known.contains(fault.id) && ++count <= most)
+      print_fault(terminal, fault, report.curl);
   }
   if (count <= most) return;
   terminal.line();
@@ -91,30 +92,43 @@ void print_operations(Terminal& terminal, const Report& report) {
   for (const auto& [reason, names] : left_out) print_rows(terminal, "Left out: " + reason, names);
 }
 
+void print_known_faults(Terminal& terminal, const Report& report) {
+  std::vector<std::string> rows;
+  for (const Fault& fault : report.faults) {
+    if (report.known.contains(fault.id))
+      rows.push_back(fmt::format("{}  {}, {}, {}", fault.operations.front(), fault.check, fault.id,
+                                 report.excuse_of(fault)));
+  }
+  print_rows(terminal, "Known faults, which do not fail the run", rows);
+}
+
+void print_notes(Terminal& terminal, const Report& report, std::string_view kind,
+                 const std::string& heading) {
+  std::vector<std::string> rows;
+  for (const Note& note : report.notes) {
+    if (note.kind == kind) rows.emplace_back(trim(note.operation + "  " + note.message));
+  }
+  print_rows(terminal, heading, rows);
+}
+
 void print_findings(Terminal& terminal, const Report& report) {
   print_faults(terminal, report, Severity::error, most_errors_shown);
   print_faults(terminal, report, Severity::warning, most_warnings_shown);
+  print_known_faults(terminal, report);
+  print_notes(terminal, report, "expired_rule", "Rules that no longer apply");
+  print_notes(terminal, report, "earlier_fault", "From earlier runs");
   std::vector<std::string> problems;
   problems.reserve(report.problems.size());
   for (const Problem& problem : report.problems) problems.push_back(problem.text());
   print_rows(terminal, "Problems", problems);
-  std::vector<std::string> idle;
-  for (const Note& note : report.notes) {
-    if (note.kind == "idle_oracle") idle.push_back(note.operation + "  " + note.message);
-  }
-  print_rows(terminal, "Idle oracles", idle);
+  print_notes(terminal, report, "idle_oracle", "Idle oracles");
 }
 
 Terminal& add_fault_count(Terminal& terminal, const Report& report) {
-  const auto errors =
-      static_cast<std::size_t>(std::ranges::count(report.faults, Severity::error, &Fault::severity));
-  const std::size_t warnings = report.faults.size() - errors;
   terminal.line();
-  return terminal.add(
-      report.faults.empty() ? "No faults" : counted(errors, "error") + " and " + counted(warnings, "warning"),
-      errors > 0     ? Tone::bad
-      : warnings > 0 ? Tone::warning
-                     : Tone::good);
+  return terminal.add(report.describe_faults(), report.count_new(Severity::error) > 0     ? Tone::bad
+                                                : report.count_new(Severity::warning) > 0 ? Tone::warning
+                                                                                          : Tone::good);
 }
 
 }  // namespace
@@ -147,6 +161,9 @@ void print_summary(Terminal& terminal, const Report& report) {
           counted(report.total.requests, "request"), describe_duration(report.elapsed),
           report.interrupted ? ", until interrupted" : "",
           report.left_behind.empty() && report.writes != Writes::none ? " Nothing was left behind." : ""));
+  if (!report.coverage.operations.empty())
+    terminal.line("Coverage: " + describe_coverage(report.coverage.shares) +
+                  " (--report html=PATH says why).");
 }
 
 void print_audit_summary(Terminal& terminal, const Report& report) {

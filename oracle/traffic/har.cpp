@@ -83,6 +83,7 @@ Record har_record(const Json& entry, const Router& router) {
   const bool whole = !response.body.empty() || member(content, "size") == 0;
   Record record = make_record(router, har_request(member(entry, "request")), std::move(response));
   record.has_response_body = whole;
+  record.has_response_headers = member(answer, "_headersLeftOut") != true;
   return record;
 }
 

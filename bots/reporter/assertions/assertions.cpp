@@ -1,5 +1,6 @@
 #include "bots/reporter/assertions/assertions.hpp"
 
+#include "bots/reporter/assertions/pytest_calls.hpp"
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
 #include "oracle/expression/functions.hpp"
@@ -194,7 +195,8 @@ std::string write_postman_collection(const Report& report) {
 
 std::string write_pytest_module(const Report& report) {
   return filled_in(embedded::pytest_module(), R"("SUITE_GOES_HERE")",
-                   "r'''" + suite_text(report, true) + "'''");
+                   "r'''" + suite_text(report, true) + "'''") +
+         write_pytest_calls(report);
 }
 
 }  // namespace unrest

@@ -1,4 +1,5 @@
-"""Written by Unrest. Sends one request an operation, and holds its answer to the operation's oracles.
+"""Written by Unrest. The tests are at the end: one for each oracle, one for each fault, which fails until
+the fault is mended, and a few for each operation that keep the run's coverage.
 
 UNREST_URL replaces the base URL, and credentials come from the variables that the requests name. Requests
 that write are sent only with UNREST_WRITES=1, and nothing cleans up after them. Your own tests can pass any

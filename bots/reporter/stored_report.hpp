@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bots/reporter/report.hpp"
+#include "store/store.hpp"
+
+// A store has tables for faults, totals, oracles and traffic. The rest of a report is kept as a lesson.
+namespace unrest {
+
+void save_report(Store& store, const std::string& api, const Report& report);
+
+struct StoredReport {
+  Report report;                            // with no subjects, which take the document
+  std::map<std::string, Request> examples;  // for those, by operation
+};
+
+// All of the API's faults and oracles, with the figures of its last run. If that run did not finish, they
+// are the totals of all runs.
+StoredReport load_report(Store& store, const Target& target);
+
+// The latest few of each operation.
+std::vector<KeptExchange> sample_of_traffic(Store& store, const std::string& api);
+
+}  // namespace unrest
