@@ -283,6 +283,8 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
 }
 
 Task<> Collector::collect_all(std::size_t workers) {
+  // An earlier round may have freed an address that is now in use again.
+  adoptions_.clear();
   co_await check_unreadable();
   // What lies unseen under a parent of ours has to be found while the parent is there.
   const auto is_nested_search = [&](const LedgerEntry& entry) {

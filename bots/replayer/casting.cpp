@@ -57,7 +57,10 @@ std::string varied_input(const Case& write, const Verdict& verdict, const World&
   bind_case(bound, world, focus);
   for (const std::string& pointer : changed_inputs(write.inputs, bound.inputs)) {
     const Json* value = find_at(bound.inputs.values, pointer);
-    if (value != nullptr && carries_marker(*value, write.marker)) return pointer;
+    // The step may have been recorded under a higher --writes, with the name of something that exists.
+    const bool may_name = world.policy.level_for(*write.operation) < Writes::all &&
+                          is_handle_name(pointer_steps(pointer).back());
+    if (value != nullptr && carries_marker(*value, write.marker) && !may_name) return pointer;
   }
   return "";
 }
@@ -78,8 +81,8 @@ bool differs_only_in_ids(const Case& wanted, const Case& bound) {
     const auto slot = std::ranges::find(slots, pointer, &Slot::pointer);
     if (slot == slots.end() || pointer == wanted.varied) return false;
     return std::ranges::any_of(bound.uses, [&](const auto& use) { return use.first == pointer; }) ||
-           slot->in_path() || is_id_name(slot->name) || may_have_to_be_unique(slot->shape, slot->name) ||
-           lower(pointer) == "/header/if-match";
+           slot->in_path() || (is_id_name(slot->name) && !bound.guessed) ||
+           may_have_to_be_unique(slot->shape, slot->name) || lower(pointer) == "/header/if-match";
   });
 }
 
@@ -100,8 +103,12 @@ bool goes_to_same_place(const Case& wanted, const Case& bound, const ResourceMod
 
 // The binder has not seen what is in a body that a server can read and we cannot.
 bool hides_inputs(const Case& write, const Request& request) {
-  return request.body && write.inputs.body() == nullptr && write.damage == nullptr &&
-         parse_json(*request.body).beyond_limits;
+  if (request.body.value_or("").empty() || write.inputs.body() != nullptr || write.damage != nullptr)
+    return false;
+  const ParsedJson parsed = parse_json(*request.body);
+  const bool broken_json =
+      !parsed.value && !parsed.beyond_limits && has(std::string_view("{[\""), request.body->front());
+  return !broken_json;
 }
 
 Casting casting_of(Case bound, const Case& wanted, const Cue& cue, const Session& session) {

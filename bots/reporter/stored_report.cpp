@@ -131,6 +131,7 @@ StoredReport load_report(Store& store, const Target& target) {
   report.writes = target.writes;
   report.invariants = store.oracles(target.api);
   report.faults = store.faults(target.api);
+  std::erase_if(report.faults, [](const Fault& fault) { return fault.fixed; });
   std::ranges::stable_sort(report.faults, std::greater(), &Fault::severity);
   for (const std::string& variable : variables_named_in(report.faults))
     add_once(report.curl.variables, variable);

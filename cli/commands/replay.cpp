@@ -88,8 +88,10 @@ void take_defaults(ApiConfig& api, const Target& target) {
                    ? parse_url(api.url)->origin() + parse_url(target.document)->target()
                    : target.document;
   }
-  // What was allowed on one server is not thereby allowed on another.
-  const Writes most = !moved ? Writes::all : parse_url(api.url)->is_loopback() ? Writes::add : Writes::own;
+  // What was allowed under one base URL is not thereby allowed under another.
+  const Writes most = api.url == target.base_url          ? Writes::all
+                      : parse_url(api.url)->is_loopback() ? Writes::add
+                                                          : Writes::own;
   if (!api.writes) api.writes = std::min(target.writes, most);
   api.checks.clear();
   api.exclude_checks.clear();

@@ -90,6 +90,16 @@ bool is_named_in(const Script& script, const Capture& capture) {
                              [&](const Scene& scene) { return names_capture(scene.step.request, capture); });
 }
 
+bool holds_id(std::string_view name, const Json& value, const std::vector<Capture>& captures) {
+  if (is_id_name(name) || std::ranges::find(captures, plain_text(value), &Capture::value) != captures.end())
+    return true;
+  return std::ranges::any_of(
+             members_of(value),
+             [&](const auto& field) { return holds_id(field.first, field.second, captures); }) ||
+         std::ranges::any_of(elements_of(value),
+                             [&](const Json& item) { return holds_id(name, item, captures); });
+}
+
 }  // namespace
 
 std::optional<Script> Shrinker::next() {
@@ -160,7 +170,10 @@ Shrinker::Cuts Shrinker::optional_inputs(std::ptrdiff_t depth) const {
   Cuts cuts;
   for (std::size_t i = 0; i < base_.size(); ++i) {
     for (const auto& [slot, value] : open_inputs(base_[i], marks)) {
-      if (!slot.required && !is_marked_write(base_[i], value) &&
+      // Without its id, a write may apply to everything.
+      const bool aims_write =
+          !is_read_method(base_[i].step.request.method) && holds_id(slot.name, value, marks);
+      if (!slot.required && !aims_write && !is_marked_write(base_[i], value) &&
           std::ranges::count(slot.pointer, '/') == depth)
         cuts.push_back({i, {slot.pointer}});
     }

@@ -123,6 +123,26 @@ TEST_CASE("A replay writes to no id that a step holds literally") {
   CHECK(api.rig.take_log().empty());
 }
 
+TEST_CASE("A replay sends no body that it cannot read, and takes no leave to write to another base URL") {
+  Rig rig(posting("/jobs", "type: object"));
+  store_crash(rig, "POST /jobs",
+              {{{"POST", rig.url() + "/jobs", {{"Content-Type", "text/csv"}}, "job_id\n7"}}});
+  CHECK(rig.run("replay").status == 2);
+  open_store(rig.files.path(".unrest/unrest.db"))
+      ->save_target({rig.url(), rig.files.path("api.yaml"), rig.url(), Writes::all});
+  CHECK(rig.run("replay --url $URL/live").status == 2);
+  CHECK(rig.log().empty());
+  CHECK(rig.run("replay").status == 0);
+}
+
+TEST_CASE("Shrinking leaves in a write the id that aims it") {
+  Rig rig(posting("/jobs", "{type: object, properties: {job_id: {type: string}, note: {type: string}}}"),
+          [](const Request& request) { return answer(body_of(request).contains("job_id") ? 500 : 204); });
+  const Json fault = rig.fuzz("--mode positive").fault("server_error");
+  CHECK(fault.at("flaky") == false);
+  CHECK_FALSE(contains(plain_text(fault.at("trigger")), "job_id"));
+}
+
 TEST_CASE("A replay stops at a creation that answers with somebody else's resource") {
   Mendable api(crash_on_seal);
   REQUIRE(api.rig.fuzz(only_crates).status == 1);
