@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t most_flow_steps = 12;
 constexpr int flow_patience = 4;
+constexpr double sparse_density = 0.2;
 // A resource with more operations has too many states for a new one to mean much.
 constexpr std::size_t most_rewarded_options = 16;
 constexpr double new_step_reward = 0.5;
@@ -108,6 +109,10 @@ Task<> Flow::act(const Operation* wanted) {
     (is_update(*user, model.part_of(*user), *thing_) ? updates : options).push_back(user);
   }
   const bool wants_update = has(updates, wanted);
+  // Only a field that is set, and then left out, shows whether a PATCH keeps it.
+  const bool patches = wants_update && wanted->method == "PATCH";
+  if (patches && goes_on()) co_await update(wanted, 1);
+  if (patches && goes_on()) co_await update(wanted, sparse_density);
   const std::size_t changes = updates.empty() ? 0 : wants_update ? 3 : session_.random.below(2);
   for (std::size_t i = 0; i < changes && goes_on(); ++i) {
     const Operation* operation = wants_update ? wanted : session_.random.pick(updates);
@@ -134,11 +139,11 @@ Task<> Flow::walk(std::vector<const Operation*> options) {
   }
 }
 
-Task<> Flow::update(const Operation* operation) {
+Task<> Flow::update(const Operation* operation, std::optional<double> density) {
   const World& world = session_.world;
-  const bool breaks = session_.settings.mode != Mode::positive && world.random.chance(0.4);
-  Case draft =
-      session_.memory_of(*operation).fresh_case(world, {breaks ? 1 : world.random.fraction(), 0.1, 0});
+  const bool breaks = !density && session_.settings.mode != Mode::positive && world.random.chance(0.4);
+  Case draft = session_.memory_of(*operation)
+                   .fresh_case(world, {breaks ? 1 : density.value_or(world.random.fraction()), 0.1, 0});
   draft.strategy = "stateful";
   for (int attempt = 0; breaks && attempt < 10; ++attempt) {
     Case broken = draft;

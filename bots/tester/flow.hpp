@@ -29,7 +29,8 @@ class Flow {
   Task<bool> read_created(const Operation* creator);
   Task<> act(const Operation* wanted);
   Task<> walk(std::vector<const Operation*> options);
-  Task<> update(const Operation* operation);
+  // With a `density` of optional fields it is valid; without, it has any, and may be broken on purpose.
+  Task<> update(const Operation* operation, std::optional<double> density = {});
   Task<> remove();
   Task<> look();
   // Reads the resource again, and judges what the write did to it.
