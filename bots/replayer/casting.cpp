@@ -103,7 +103,8 @@ bool goes_to_same_place(const Case& wanted, const Case& bound, const ResourceMod
 
 // The binder has not seen what is in a body that a server can read and we cannot.
 bool hides_inputs(const Case& write, const Request& request) {
-  if (request.body.value_or("").empty() || write.inputs.body() != nullptr || write.damage != nullptr)
+  if (std::ranges::none_of(request.body.value_or(""), is_alphanumeric) || write.inputs.body() != nullptr ||
+      write.damage != nullptr)
     return false;
   const ParsedJson parsed = parse_json(*request.body);
   const bool broken_json =

@@ -60,7 +60,8 @@ Task<> confirm_patient(Crew crew, Patient* patient) {
   // The reads of a list are judged against each other, so none of them can be cut alone.
   const Staging staging = staging_of(fault);
   const bool of_list = fault.check == "relation" && !staging.follows_write;
-  if (repeats == confirming_tries && !of_list) patient->shrinker.emplace(*script, staging.decisive);
+  if (repeats == confirming_tries && !of_list)
+    patient->shrinker.emplace(*script, staging.decisive, crew.session.settings.values);
 }
 
 // Says whether there was anything left to try.

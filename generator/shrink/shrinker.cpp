@@ -4,6 +4,7 @@
 
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
+#include "generator/cases/value_rules.hpp"
 #include "generator/values/marker.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
@@ -23,14 +24,23 @@ Draft stand_in_draft(const Scene& scene, const std::vector<Capture>& marks) {
   return draft_of(scene, with_captures(scene.step.request, marks));
 }
 
-// The inputs that may be cut: none, unless encoding them gives the scene's own bytes.
-std::vector<std::pair<Slot, Json>> open_inputs(const Scene& scene, const std::vector<Capture>& marks) {
+// The inputs that may be cut: none, unless encoding them gives the scene's own bytes, and none that holds a
+// value of the user's.
+std::vector<std::pair<Slot, Json>> open_inputs(const Scene& scene, const std::vector<Capture>& marks,
+                                               const std::vector<ValueRule>& rules) {
   const Request request = with_captures(scene.step.request, marks);
   const Draft draft = draft_of(scene, request);
   const Request again = draft.encode(scene.base_url);
   std::vector<std::pair<Slot, Json>> inputs;
   if (again.url != request.url || again.body != request.body) return inputs;
+  Inputs supplied = draft.inputs;
+  Random any(0);
+  const std::vector<std::string> fixed = apply_value_rules(rules, *scene.operation, supplied, "", any).fixed;
   for (Slot& slot : slots_of(*scene.operation, draft.inputs)) {
+    const auto overlaps = [&](const std::string& pointer) {
+      return (pointer + "/").starts_with(slot.pointer + "/") || slot.pointer.starts_with(pointer + "/");
+    };
+    if (std::ranges::any_of(fixed, overlaps)) continue;
     const Json& value = *find_at(draft.inputs.values, slot.pointer);
     // To some servers, a change that lacks an id is for everything.
     const bool aims = !draft.is_read() && draft.sent_method() != "POST" && !slot.in_body();
@@ -169,7 +179,7 @@ Shrinker::Cuts Shrinker::optional_inputs(std::ptrdiff_t depth) const {
   const std::vector<Capture> marks = stand_ins(captures_of(base_));
   Cuts cuts;
   for (std::size_t i = 0; i < base_.size(); ++i) {
-    for (const auto& [slot, value] : open_inputs(base_[i], marks)) {
+    for (const auto& [slot, value] : open_inputs(base_[i], marks, *rules_)) {
       // Without its id, a write may apply to everything.
       const bool aims_write =
           !is_read_method(base_[i].step.request.method) && holds_id(slot.name, value, marks);
@@ -185,7 +195,7 @@ Shrinker::Cuts Shrinker::plainer_values() const {
   const std::vector<Capture> marks = stand_ins(captures_of(base_));
   Cuts cuts;
   for (std::size_t i = base_.size() - std::min(decisive_, base_.size()); i < base_.size(); ++i) {
-    for (const auto& [slot, value] : open_inputs(base_[i], marks)) {
+    for (const auto& [slot, value] : open_inputs(base_[i], marks, *rules_)) {
       const bool captured = std::ranges::find(marks, plain_text(value), &Capture::value) != marks.end();
       if (captured || is_id_name(slot.name) ||
           (value.is_structured() && (type_of(value) & slot.shape.types) != 0))

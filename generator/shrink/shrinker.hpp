@@ -6,6 +6,7 @@
 
 #include "generator/cases/slots.hpp"
 #include "generator/shrink/script.hpp"
+#include "specs/value_rule.hpp"
 
 namespace unrest {
 
@@ -17,7 +18,8 @@ class Shrinker {
   enum class Effect { still_fails, passes, unclear };
 
   // The last `decisive` scenes are those that the check looks at.
-  Shrinker(Script failing, std::size_t decisive) : base_(std::move(failing)), decisive_(decisive) {}
+  Shrinker(Script failing, std::size_t decisive, const std::vector<ValueRule>& rules)
+      : base_(std::move(failing)), decisive_(decisive), rules_(&rules) {}
 
   // Each script that it gives is to be tried, and the effect told.
   std::optional<Script> next();
@@ -49,6 +51,7 @@ class Shrinker {
 
   Script base_;  // as it was when the pass began
   std::size_t decisive_;
+  const std::vector<ValueRule>* rules_;
   std::size_t pass_ = 0;
   Cuts kept_;
   Cuts trying_;
