@@ -216,6 +216,7 @@ Task<> Explorer::create_full(const Operation* creator, Effort* effort) {
   for (Case draft : drafts) {
     draft.strategy = "stateful";
     draft.must_create = true;
+    session_.learning.steer(draft);
     auto ready = co_await prepare(std::move(draft), aim, effort);
     if (!ready) continue;
     const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));

@@ -49,6 +49,7 @@ Task<Outcome> Flow::create(const Operation* creator) {
   Case draft = session_.memory_of(*creator).fresh_case(session_.world, {session_.random.fraction(), 0.2, 0});
   draft.strategy = "stateful";
   draft.must_create = true;
+  session_.learning.steer(draft);
   const auto ready = co_await explorer_.prepare(std::move(draft), aim, &effort_);
   if (!ready) co_return Outcome();
   const Handling usual;
@@ -145,6 +146,7 @@ Task<> Flow::update(const Operation* operation, std::optional<double> density) {
   Case draft = session_.memory_of(*operation)
                    .fresh_case(world, {breaks ? 1 : density.value_or(world.random.fraction()), 0.1, 0});
   draft.strategy = "stateful";
+  session_.learning.steer(draft);
   for (int attempt = 0; breaks && attempt < 10; ++attempt) {
     Case broken = draft;
     vary_one_input(broken, world);

@@ -83,9 +83,9 @@ void Learner::propose(Inputs& inputs, ValueMaker& maker) {
     return;
   }
   const bool can_challenge = !theory_.trials.accepted.empty();
-  std::optional<Point> challenge =
-      can_challenge ? next_challenge(theory_, maker_, scout_.coverage(), pressed_ || !scout_.is_exploring())
-                    : std::nullopt;
+  std::optional<Point> challenge = can_challenge ? next_challenge(theory_, maker_, scout_.coverage(),
+                                                                  pressed_ || scout_.has_mostly_explored())
+                                                 : std::nullopt;
   if (can_challenge && !challenge) challenge = recheck();
   write(challenge ? *challenge : scout_.next(theory_, predictor_, maker_), inputs, maker,
         challenge ? Proven::all : Proven::none);

@@ -42,7 +42,7 @@ void Scout::saw_refused(const Point& point, bool foreseen, bool explained) {
 void Scout::start_over(const Trials& trials) {
   coverage_.clear();
   for (const Trial& trial : trials.accepted) coverage_.cover(trial.point);
-  exploring_ = true;
+  new_pairs_ = unlimited;
 }
 
 // What an operation needs beyond its required inputs is mostly one more, so each is tried in turn. Every
@@ -101,7 +101,7 @@ std::size_t Scout::distance_from_recent(const Point& point, const Trials& trials
 
 Point Scout::choose_newest(const Theory& theory, const Forest* forest, PointMaker& maker) {
   std::vector<Point> candidates =
-      draft(exploring_ ? candidates_a_request : candidates_once_explored, theory, maker);
+      draft(is_exploring() ? candidates_a_request : candidates_once_explored, theory, maker);
   std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> ranking;  // new pairs, distance and place
   for (std::size_t place = 0; place < candidates.size(); ++place) {
     const std::size_t pairs = coverage_.count_new(candidates[place]);
@@ -114,8 +114,8 @@ Point Scout::choose_newest(const Theory& theory, const Forest* forest, PointMake
     return std::get<0>(rank) > 0 || forest == nullptr ||
            forest->vote(features_of(space_, candidates[std::get<2>(rank)])) >= 0.5;
   });
-  exploring_ = std::get<0>(ranking.front()) > 0;
-  return chosen != ranking.end() ? std::move(candidates[std::get<2>(*chosen)])
+  new_pairs_ = std::get<0>(ranking.front());
+  return chosen != ranking.end() ? candidates[std::get<2>(*chosen)]
                                  : maker.random().pick(theory.trials.accepted).point;
 }
 

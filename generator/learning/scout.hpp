@@ -19,7 +19,9 @@ class Scout {
   void saw_refused(const Point& point, bool foreseen, bool explained);
   void start_over(const Trials& trials);
   // Whether its last request had a pair of traits that no accepted one has had.
-  bool is_exploring() const { return exploring_; }
+  bool is_exploring() const { return new_pairs_ > 0; }
+  // Whether so few are left that a request of any kind is unlikely to meet an unknown rule.
+  bool has_mostly_explored() const { return new_pairs_ <= space_.size() / 6; }
 
  private:
   Point seek_first_accepted(PointMaker& maker);
@@ -32,8 +34,8 @@ class Scout {
   PairCoverage coverage_;
   std::vector<Point> queue_;
   std::size_t searches_ = 0;
-  double stride_ = 2;  // how many changes away from an accepted request it dares to go
-  bool exploring_ = true;
+  double stride_ = 2;                  // how many changes away from an accepted request it dares to go
+  std::size_t new_pairs_ = unlimited;  // in its last request
 };
 
 }  // namespace unrest

@@ -98,7 +98,7 @@ const HeldValues* Inventory::held_beside(const Case& creation) const {
 }
 
 void Inventory::set_held_beside(const Case& creation, HeldValues held) {
-  held_.try_emplace(collection_of(creation, model_), std::move(held));
+  held_.emplace(collection_of(creation, model_), std::move(held));
 }
 
 void Inventory::observe(const Case& sent, const Response& response, const Json& body, std::uint64_t now) {

@@ -202,7 +202,7 @@ TEST_CASE("A run shrinks a request to its trigger") {
   CHECK(contains(run.out, "trigger: query parameter size is 50"));
   CHECK(run.report.at("requests") <= 230);
   CHECK(open_store(rig.files.path(".unrest/unrest.db"))->faults(rig.url()).at(0).trigger ==
-        fault.at("trigger"));
+        text_member(fault, "trigger"));
 }
 
 TEST_CASE("Faults that take several exchanges fail in a replay until they are mended") {

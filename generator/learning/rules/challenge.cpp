@@ -65,10 +65,9 @@ class Challenger {
   // One as unlike its refusals as can be, for as long as there is doubt.
   std::optional<Point> ask_in_new_context(bool insist) {
     Question best = least_like_support();
-    const bool in_doubt =
-        (best.own_unseen > 0 && hypothesis_.contexts < (gap_ ? contexts_for_bound : contexts_for_own)) ||
-        (best.unseen > (hypothesis_.contexts == 0 ? 0 : maker_.space().size() / 8) &&
-         hypothesis_.contexts < contexts_for_others);
+    const bool in_doubt = (best.own_unseen > 0 && hypothesis_.contexts < contexts_for_own_traits()) ||
+                          (best.unseen > (hypothesis_.contexts == 0 ? 0 : maker_.space().size() / 8) &&
+                           hypothesis_.contexts < contexts_for_others);
     const bool wanted = insist || in_doubt || !theory_.is_proved(hypothesis_);
     return wanted ? std::move(best.point) : std::nullopt;
   }
@@ -132,6 +131,13 @@ class Challenger {
     const double least = gap_->accepted + grain;
     const double wish = std::clamp(gap_->roundest(), least, std::max(least, gap_->refused - grain));
     return grain < 1 ? std::round(wish / grain) / std::round(1 / grain) : std::round(wish / grain) * grain;
+  }
+
+  // "Anything but this" is a wider claim than "this, with any value".
+  int contexts_for_own_traits() const {
+    if (gap_) return contexts_for_bound;
+    return std::ranges::any_of(taboo_.circumstances, &Circumstance::negated) ? contexts_for_own
+                                                                             : contexts_for_others;
   }
 
   Sketch any_accepted() { return {maker_.random().pick(theory_.trials.accepted).point}; }

@@ -58,7 +58,7 @@ class RuleWriter {
   std::string name(std::size_t index) const { return idl_name(operation_, space_[index].pointer); }
 
   std::string text(const Circumstance& part) const {
-    const std::string term = (part.negated ? "NOT " : "") + name(part.variable);
+    std::string term = (part.negated ? "NOT " : "") + name(part.variable);
     if (part.choice < 0) return term;
     return term + "==" + idl_literal(literal_of(part, space_));
   }
