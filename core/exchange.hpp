@@ -36,7 +36,6 @@ struct Exchange {
   std::optional<ParsedExchange> sound;  // only for a request that is not invalid, damaged or exotic
 
   Addendum addendum = Addendum::none;
-  bool failed_again = false;  // it retried a known fault, and so is no further evidence for it
   std::string deleted_entry;  // of the ledger, when this exchange deleted its resource
 
   std::vector<Failure> failures;

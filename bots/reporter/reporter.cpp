@@ -19,10 +19,7 @@ void count(Tally& tally, const Response& response) {
 void Reporter::consume(const Exchange& exchange) {
   if (exchange.producer != producer_) flush();
   book_.record(exchange);
-  failed_exchanges_ +=
-      exchange.failed_again || (!exchange.failures.empty() && exchange.addendum != Addendum::further_failure)
-          ? 1
-          : 0;
+  failed_exchanges_ += exchange.failures.empty() || exchange.addendum == Addendum::further_failure ? 0 : 1;
   for (const Note& note : exchange.notes) {
     if (notes_.size() < most_notes) notes_.insert(note);
   }

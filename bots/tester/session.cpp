@@ -219,7 +219,6 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   const bool moved =
       outcome.response.succeeded() && sent.target != nullptr && world.model.part_of(*sent.operation).moves;
   if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
-  exchange.failed_again = !outcome.failures.empty();
   if (!retrying_) learning.observe(sent, outcome.verdict, exchange);
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
   if (!retrying_ && is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)

@@ -52,7 +52,8 @@ TEST_CASE("A refusal that no rule explains is still a warning and is counted onc
   CHECK(run.checks() == Texts{"valid_refused"});
   CHECK(run.report["dependencies"].empty());
   CHECK(run.report["requests"] == rig.log().size());
-  CHECK(run.report["failed_exchanges"] == std::ranges::count_if(rig.log(), is_closed));
+  CHECK(run.report["failed_exchanges"] == run.fault("valid_refused")["count"]);
+  CHECK(run.report["failed_exchanges"] < std::ranges::count_if(rig.log(), is_closed));
 }
 
 TEST_CASE("Refusals of the sender or the pace teach no rule") {
