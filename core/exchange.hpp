@@ -23,6 +23,13 @@ struct ParsedExchange {
 // An exchange may be told again, with a failure that could be judged only later. It is then no new request.
 enum class Addendum { none, first_failure, further_failure };
 
+// What an exchange showed that none before it in its run had.
+struct Gain {
+  double coverage = 0;  // a status, or an accepted input
+  double faults = 0;
+  double novelty = 0;  // a field of the answer, or an error text
+};
+
 // One request, its answer, and what its sender made of them.
 struct Exchange {
   std::string producer;
@@ -36,6 +43,7 @@ struct Exchange {
   std::optional<ParsedExchange> sound;  // only for a request that is not invalid, damaged or exotic
 
   Addendum addendum = Addendum::none;
+  Gain gain;
   std::string deleted_entry;  // of the ledger, when this exchange deleted its resource
 
   std::vector<Failure> failures;

@@ -9,9 +9,7 @@
 #include "core/ledger.hpp"
 #include "store/store.hpp"
 
-// The nested values that a store keeps in one column, as JSON text. A string that is not UTF-8 is
-// written as {"base64": …}, so every byte comes back. Decoding gives nothing for damaged text, and
-// takes an absent member for its default.
+// The nested values that a store keeps in one column. Decoding gives nothing for damaged text.
 namespace unrest {
 
 std::string encode_texts(const std::vector<std::string>& texts);
@@ -25,5 +23,12 @@ std::optional<LedgerEntry> decode_ledger_entry(std::string_view record);
 
 std::string encode_sample(const KeptExchange& sample);
 std::optional<KeptExchange> decode_sample(std::string_view record);
+
+std::string encode_watch(const Watch& watch);
+std::optional<Watch> decode_watch(std::string_view record);
+
+// Numbers between spaces, since a chart reads thousands of them.
+std::string encode_flux(Flux flux);
+std::optional<Flux> decode_flux(std::string_view record);
 
 }  // namespace unrest

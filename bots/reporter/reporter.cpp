@@ -24,12 +24,10 @@ void Reporter::consume(const Exchange& exchange) {
     if (notes_.size() < most_notes) notes_.insert(note);
   }
   if (exchange.addendum == Addendum::none) count(total_, exchange.response);
-  if (exchange.addendum == Addendum::none && !exchange.operation.empty()) {
+  if (exchange.addendum == Addendum::none && !exchange.operation.empty())
     count(by_operation_[exchange.operation], exchange.response);
-    OperationTotals& totals = unsaved_totals_[exchange.operation];
-    totals = {exchange.operation, totals.requests + 1,
-              totals.successes + (exchange.response.succeeded() ? 1 : 0)};
-  }
+  census_.count(exchange);
+
   producer_ = exchange.producer;
   position_ = exchange.number;
   if (++unsaved_ < largest_batch && exchange.time - last_flush_ < longest_unsaved) return;
@@ -46,7 +44,7 @@ void Reporter::revise(const Fault& fault) {
 void Reporter::flush() {
   if (unsaved_ == 0) return;
   Batch batch{api_, "reporter", producer_, position_, book_.take_news()};
-  for (const auto& [operation, totals] : std::exchange(unsaved_totals_, {})) batch.totals.push_back(totals);
+  census_.move_into(batch);
   unsaved_ = 0;
   store_.commit(batch);
 }

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "bots/reporter/census.hpp"
 #include "bots/stream.hpp"
 #include "oracle/triage/fault_book.hpp"
 #include "store/store.hpp"
@@ -44,7 +45,7 @@ class Reporter final : public ExchangeConsumer {
   // What the store has not had yet.
   std::string producer_;
   std::uint64_t position_ = 0;
-  std::map<std::string, OperationTotals> unsaved_totals_;
+  Census census_;
   std::uint64_t unsaved_ = 0;
   Instant last_flush_;
 };

@@ -134,14 +134,15 @@ Task<Outcome> Bookkeeper::change(Case sent, Handling handling) {
 LedgerEntry Bookkeeper::open_entry(const Case& sent) {
   const Part& part = session_.world.model.part_of(*sent.operation);
   const Identity& identity = session_.courier.identities()[sent.user];
-  LedgerEntry entry{.id = fmt::format("{}-{}", session_.courier.producer(), ++serial_),
-                    .parent = entry_above(sent.target.get()),
-                    .order = serial_,
-                    .operation = sent.operation->name,
-                    .base_url = session_.settings.base_url_of(*sent.operation),
-                    .user = identity.has_credentials() ? identity.name() : "",
-                    .marker = session_.marker.run(),
-                    .marked_fields = sent.marked_fields};
+  LedgerEntry entry{
+      .id = fmt::format("{}-{}-{}", session_.courier.producer(), session_.marker.run(), ++serial_),
+      .parent = entry_above(sent.target.get()),
+      .order = serial_,
+      .operation = sent.operation->name,
+      .base_url = session_.settings.base_url_of(*sent.operation),
+      .user = identity.has_credentials() ? identity.name() : "",
+      .marker = session_.marker.run(),
+      .marked_fields = sent.marked_fields};
   const Kind* kind = sent.creates ? part.deletable() : nullptr;
   if (kind == nullptr) return entry;
   if (part.yields.front().evidence == Evidence::own_path) {

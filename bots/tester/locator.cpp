@@ -73,8 +73,8 @@ Task<ThingPtr> Locator::locate_as(Yield yield, const CreationAnswer* answer, con
     // A kind that is only like the answer's needs more than a likeness.
     if (old || !(declared || candidate.marked || under_own || (route.proved && created))) continue;
     // A new sort of creation may be the one that is not stored.
-    const bool worth_reading = !route.proved || thing.key_pointers != route.key_pointers ||
-                               (declared && created && outcome->reward > 0);
+    const bool worth_reading =
+        !route.proved || thing.key_pointers != route.key_pointers || (declared && created && outcome->is_new);
     Reading reading = Reading::unknown;
     if (worth_reading) reading = co_await read_back(candidate.thing, &sent, false, false);
     const bool presumed = candidate.sure && (declared || route.proved ||

@@ -187,6 +187,10 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
     outcome.response = co_await courier.deliver(request, sender, sent.operation->name);
   }
   if (!outcome.response.was_sent()) co_return outcome;
+  if (outcome.response.trouble == Trouble::outage) {
+    courier.publish(exchange_of(sent, std::move(request), outcome, handling, {}));
+    co_return outcome;
+  }
 
   ParsedJson body = parse_answer(outcome.response);
   Findings findings = handling.probe ? Findings{} : check(sent, request, outcome, body);
@@ -207,6 +211,7 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
     last_cut_ = exchange_of(sent, exchange.request, outcome, handling, {{cut}});
   }
   if (!handling.probe) learn(sent, outcome, exchange.failures);
+  exchange.gain = outcome.gain;
   if (outcome.response.succeeded() && sent.deletes_target(world.model)) {
     sent.target->primary().gone = true;
     // With an undeclared method, or an input such as dry_run, a 2xx may have deleted nothing.
@@ -259,8 +264,10 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
   const Response& response = outcome.response;
   standing_of(operation).record(response, has(operation.path, '{'));
   inventory.observe(sent, response, outcome.body, sent_);
-  outcome.reward = novelty_.reward(sent, response, outcome.body, failures, marker.run());
-  if (outcome.reward > 0) last_novelty_ = sent_;
+  outcome.gain = novelty_.gain(sent, response, outcome.body, failures, marker.run());
+  outcome.reward = settings.steering->worth_of(outcome.gain);
+  outcome.is_new = Steering().worth_of(outcome.gain) > 0;
+  if (outcome.is_new) last_novelty_ = sent_;
   if (!response.succeeded()) return;
 
   recurrence_.saw_success(outcome.number, sent_);
@@ -268,7 +275,7 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
   policy_.observe_self(operation, outcome.body);
   const bool sound = is_sound(sent, outcome.verdict);
   OperationMemory& memory = memory_of(operation);
-  if (sound ? outcome.reward > 0 || !memory.has_seed()
+  if (sound ? outcome.is_new || !memory.has_seed()
             : !memory.has_seed() && sent.varied.empty() && sent.damage == nullptr)
     memory.remember_accepted(sent, random);
 

@@ -21,7 +21,9 @@ struct Outcome {
   Json body;  // null unless the answer is JSON
   Verdict verdict;
   std::uint64_t number = 0;  // requests are numbered as they leave
-  double reward = 0;
+  Gain gain;
+  double reward = 0;                 // the gain, as the steering weighs it
+  bool is_new = false;               // whether there was any
   std::shared_ptr<const Deed> deed;  // of a write
   ThingPtr created;
   std::vector<Failure> failures;  // only while retrying, when they are not published

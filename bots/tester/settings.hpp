@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/findings/oracle.hpp"
+#include "core/steering.hpp"
 #include "generator/strategies/strategy.hpp"
 #include "oracle/checks/check.hpp"
 #include "oracle/coverage/checklist.hpp"
@@ -41,7 +42,8 @@ struct TesterSettings {
   std::uint64_t seed = 0;
   std::size_t max_live_resources = 300;
   std::optional<Duration> max_response_time;
-  std::function<std::vector<Doubt>(const Operation&)> doubts_about;  // the miner's; may be empty
+  std::shared_ptr<Steering> steering = std::make_shared<Steering>();  // a monitor changes it in mid-run
+  std::function<std::vector<Doubt>(const Operation&)> doubts_about;   // the miner's; may be empty
   std::function<bool()> should_stop = [] { return false; };
   // From the coverage bot: whether it would keep this exchange's steps, and an input that it still misses.
   std::function<bool(const Exchange&)> wants_steps = [](const Exchange&) { return false; };

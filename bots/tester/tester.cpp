@@ -48,7 +48,7 @@ Task<> Tester::run() {
     players.push_back(
         {&memory, &session_.standing_of(*operation), strategies_for(memory, session_.settings.strategies)});
   }
-  Bandit bandit(std::move(players));
+  Bandit bandit(std::move(players), *session_.settings.steering);
   while (goes_on(bandit)) {
     std::vector<Task<>> workers;
     workers.reserve(session_.settings.workers);

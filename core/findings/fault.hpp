@@ -41,6 +41,27 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 
+// What is known of a fault over time. An occurrence lasts from its opening or regression until it is fixed.
+struct Watch {
+  std::string finder;      // the tester bot that tries it again; empty if a one-shot run found it
+  bool confirmed = false;  // this occurrence has recurred, so it is worth an alert
+  bool muted = false;      // by a person
+  std::string alert;       // the key of the alert that told of this occurrence, until its recovery notice
+  std::uint64_t regressions = 0;
+  Instant since;     // when it opened, regressed or was fixed
+  Instant next_try;  // a moment in the past asks for one now
+  int passes = 0;    // tries in a row that did not show it
+
+  // How it recurs in ordinary traffic, for a fault whose steps prove nothing. Requests are its operations'.
+  std::uint64_t returns = 0;         // tries before which it had been seen anew
+  std::uint64_t count_at_try = 0;    // at the last one
+  std::uint64_t count_at_start = 0;  // at the first try of this occurrence
+  std::uint64_t requests_at_start = 0;
+  std::uint64_t requests_at_return = 0;
+
+  bool operator==(const Watch&) const = default;
+};
+
 // All the failures with one cause, and the simplest evidence for it.
 struct Fault {
   std::string id;
@@ -57,9 +78,13 @@ struct Fault {
   std::string trigger;  // the smallest difference from steps that pass; empty when none is known
   int tries = 0;        // how often the steps were sent again, to confirm it
   int repeats = 0;      // and how often they showed it
-  bool fixed = false;   // by the word of a replay, until it is seen again
+  bool fixed = false;   // by the word of a replay or a person, until it is seen again
+  Watch watch;
 
   bool is_flaky() const { return repeats < tries; }
+  std::string_view state() const {
+    return fixed ? "fixed" : is_flaky() ? "flaky" : watch.regressions > 0 ? "regressed" : "open";
+  }
   bool operator==(const Fault&) const = default;
 };
 

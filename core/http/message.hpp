@@ -59,6 +59,7 @@ enum class Trouble {
   malformed,  // the answer was not HTTP, or not the compression that it claimed
   too_large,  // past our limit; status and headers are there if they fitted
   cancelled,  // by us
+  outage,     // the whole API was down, so whatever came back says nothing of this request
 };
 
 struct Response {

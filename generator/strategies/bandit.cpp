@@ -26,6 +26,8 @@ constexpr double untested_rule_value = 1;
 // Nor does a challenge that an oracle survives find anything new, but trust takes some dozens.
 constexpr std::uint64_t most_doubting_turns = 60;
 constexpr double doubting_value = 0.08;
+// Someone must get the turn, even if a person has weighted all with zero.
+constexpr double least_weight = 1e-6;
 
 // What a strategy is worth beyond its record, while it has work left that no other does.
 double unfinished_value(std::string_view strategy, const Bandit::Player& who, std::uint64_t turns) {
@@ -68,7 +70,8 @@ double Standing::worth() const {
   return successes == 0 ? 0.5 : 1;
 }
 
-Bandit::Bandit(std::vector<Player> players) : players_(std::move(players)), weights_(players_.size()) {
+Bandit::Bandit(std::vector<Player> players, const Steering& steering)
+    : steering_(steering), players_(std::move(players)), weights_(players_.size()) {
   for (const Player& player : players_) arms_.emplace_back(player.strategies.size());
   for (std::size_t player = 0; player < players_.size(); ++player) revalue(player);
 }
@@ -87,7 +90,9 @@ double Bandit::value(std::size_t player, std::size_t arm) const {
 void Bandit::revalue(std::size_t player) {
   double sum = 0;
   for (std::size_t arm = 0; arm < arms_[player].size(); ++arm) sum += value(player, arm);
-  weights_[player] = sum * players_[player].standing->worth();
+  const Player& who = players_[player];
+  const double weight = std::max(steering_.weight_of(who.memory->operation().name), least_weight);
+  weights_[player] = sum * who.standing->worth() * weight;
 }
 
 Bandit::Turn Bandit::choose(Random& random) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/steering.hpp"
 #include "generator/strategies/strategy.hpp"
 
 namespace unrest {
@@ -36,7 +37,8 @@ class Bandit {
     std::size_t arm;
   };
 
-  explicit Bandit(std::vector<Player> players);
+  // The steering may change meanwhile.
+  Bandit(std::vector<Player> players, const Steering& steering);
 
   Turn choose(Random& random);
   const Player& player(Turn turn) const { return players_[turn.player]; }
@@ -55,6 +57,7 @@ class Bandit {
   double value(std::size_t player, std::size_t arm) const;
   void revalue(std::size_t player);
 
+  const Steering& steering_;
   std::vector<Player> players_;
   std::vector<std::vector<Arm>> arms_;
   std::vector<double> weights_;

@@ -28,20 +28,20 @@ std::size_t Novelty::count_new_fields(const Json& value, std::uint64_t place, in
   return count;
 }
 
-double Novelty::reward(const Case& sent, const Response& response, const Json& body,
-                       const std::vector<Failure>& failures, std::string_view run_marker) {
+Gain Novelty::gain(const Case& sent, const Response& response, const Json& body,
+                   const std::vector<Failure>& failures, std::string_view run_marker) {
   const std::uint64_t place = stable_hash(sent.operation->name + std::to_string(response.status));
-  double reward = is_new(place) ? 1 : 0;
+  Gain gain{.coverage = is_new(place) ? 1.0 : 0};
   for (const Failure& failure : failures)
-    reward += is_new(stable_hash(failure.check + failure.cause)) ? 1 : 0;
+    gain.faults += is_new(stable_hash(failure.check + failure.cause)) ? 1 : 0;
   if (response.succeeded()) {
-    reward += count_new_fields(body, stable_hash("answer", place), 1) > 0 ? 0.4 : 0;
-    reward += count_new_fields(sent.inputs.values, stable_hash("inputs", place), 2) > 0 ? 0.2 : 0;
+    gain.novelty += count_new_fields(body, stable_hash("answer", place), 1) > 0 ? 0.4 : 0;
+    gain.coverage += count_new_fields(sent.inputs.values, stable_hash("inputs", place), 2) > 0 ? 0.2 : 0;
   } else if (is_new(place + 1 +
                     stable_hash(gist_of(read_complaints(response), run_marker)) % most_gists_an_operation)) {
-    reward += 0.1;
+    gain.novelty += 0.1;
   }
-  return reward;
+  return gain;
 }
 
 }  // namespace unrest

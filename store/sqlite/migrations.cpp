@@ -103,6 +103,107 @@ constexpr std::array store_migrations = {
         sample TEXT NOT NULL);
       CREATE INDEX samples_by_operation ON samples (api, operation, number, bytes);
     )",
+    R"(
+      ALTER TABLE faults ADD COLUMN watch TEXT NOT NULL DEFAULT '{}';
+      ALTER TABLE ledger ADD COLUMN owner INTEGER NOT NULL DEFAULT 0;
+
+      CREATE TABLE snapshots (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        content BLOB NOT NULL,
+        PRIMARY KEY (api, name));
+      CREATE INDEX snapshot_versions ON snapshots (api, name, version);
+
+      CREATE TABLE journals (
+        api TEXT NOT NULL PRIMARY KEY REFERENCES apis ON DELETE CASCADE,
+        last_segment INTEGER NOT NULL,
+        exchanges INTEGER NOT NULL,
+        bytes INTEGER NOT NULL);
+      CREATE TABLE segments (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        producer TEXT NOT NULL,
+        first_exchange INTEGER NOT NULL,
+        exchanges INTEGER NOT NULL,
+        time INTEGER NOT NULL,
+        bytes INTEGER NOT NULL,
+        content BLOB NOT NULL,
+        PRIMARY KEY (api, number),
+        UNIQUE (api, producer, first_exchange));
+
+      CREATE TABLE periods (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        span INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        counts TEXT NOT NULL,
+        PRIMARY KEY (api, span, start)) WITHOUT ROWID;
+      CREATE TABLE cells (
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        operation TEXT NOT NULL,
+        strategy TEXT NOT NULL,
+        validity INTEGER NOT NULL,
+        status INTEGER NOT NULL,
+        latency INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        inputs INTEGER NOT NULL,
+        tests INTEGER NOT NULL,
+        failures INTEGER NOT NULL,
+        new_coverage INTEGER NOT NULL,
+        new_faults INTEGER NOT NULL,
+        novelties INTEGER NOT NULL,
+        PRIMARY KEY (api, operation, strategy, validity, status, latency, size, inputs)) WITHOUT ROWID;
+      CREATE TABLE events (
+        number INTEGER PRIMARY KEY,
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        time INTEGER NOT NULL,
+        what TEXT NOT NULL,
+        text TEXT NOT NULL,
+        millionths INTEGER NOT NULL);
+      CREATE INDEX events_by_kind ON events (api, kind, number);
+      CREATE INDEX events_by_subject ON events (api, kind, subject, number);
+
+      CREATE TABLE letters (
+        number INTEGER PRIMARY KEY,
+        api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
+        channel TEXT NOT NULL,
+        alert_key TEXT NOT NULL,
+        body TEXT NOT NULL,
+        posted INTEGER NOT NULL,
+        next_try INTEGER NOT NULL,
+        attempts INTEGER NOT NULL,
+        UNIQUE (api, channel, alert_key));
+
+      CREATE TABLE workers (
+        id TEXT NOT NULL PRIMARY KEY,
+        host TEXT NOT NULL,
+        place TEXT NOT NULL,
+        pid INTEGER NOT NULL,
+        roster TEXT NOT NULL,
+        expires INTEGER NOT NULL);
+      CREATE TABLE bots (
+        api TEXT NOT NULL,
+        name TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        orders INTEGER NOT NULL DEFAULT 0,
+        runs_asked INTEGER NOT NULL DEFAULT 0,
+        worker TEXT NOT NULL DEFAULT '',
+        token INTEGER NOT NULL DEFAULT 0,
+        state TEXT NOT NULL DEFAULT 'stopped',
+        activity TEXT NOT NULL DEFAULT '',
+        pid INTEGER NOT NULL DEFAULT 0,
+        restarts INTEGER NOT NULL DEFAULT 0,
+        since INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (api, name));
+      CREATE TABLE paces (
+        api TEXT NOT NULL PRIMARY KEY REFERENCES apis ON DELETE CASCADE,
+        next_turn INTEGER NOT NULL DEFAULT 0,
+        held_until INTEGER NOT NULL DEFAULT 0,
+        day INTEGER NOT NULL DEFAULT 0,
+        sent INTEGER NOT NULL DEFAULT 0);
+    )",
 };
 
 // SQLite takes a file of one byte for an empty database, and would write over it.
@@ -112,7 +213,7 @@ bool is_one_byte_file(const std::string& file) {
 }
 
 // Zero for an empty database. One statement, so that another process cannot migrate halfway through.
-std::size_t stored_format(Database& database) {
+std::size_t stored_format(SqliteDatabase& database) {
   Rows row = database.query(R"(
       SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
       FROM pragma_application_id, pragma_user_version)");
@@ -122,7 +223,7 @@ std::size_t stored_format(Database& database) {
   if (owner == 0 && format == 0 && row.integer(2) == 0) return 0;
   if (owner != store_application_id || format < 1) throw Fatal(database.foreign_file());
   if (format > std::ssize(store_migrations)) {
-    throw Fatal({database.file(),
+    throw Fatal({database.name(),
                  fmt::format("the store has format {}, and this Unrest knows formats up to {}", format,
                              store_migrations.size()),
                  "upgrade Unrest, or choose another file with --store"});
@@ -132,16 +233,16 @@ std::size_t stored_format(Database& database) {
 
 }  // namespace
 
-void migrate(Database& database) {
-  if (is_one_byte_file(database.file())) throw Fatal(database.foreign_file());
+void migrate(SqliteDatabase& database) {
+  if (is_one_byte_file(database.name())) throw Fatal(database.foreign_file());
   for (std::size_t format = stored_format(database); format < store_migrations.size();
        format = stored_format(database)) {
-    Transaction transaction(database);
-    if (stored_format(database) != format) continue;  // another process took this step meanwhile
-    database.run_script(store_migrations.at(format));
-    database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                    store_application_id, format + 1));
-    transaction.commit();
+    database.transact([&] {
+      if (stored_format(database) != format) return;  // another process took this step meanwhile
+      database.run_script(store_migrations.at(format));
+      database.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                      store_application_id, format + 1));
+    });
   }
 }
 
