@@ -13,6 +13,7 @@ _HEAVY_LIBRARIES = {
     "yaml-cpp/": "yaml-cpp::",
     "pcre2": "PkgConfig::pcre2",
     "sqlite3": "SQLite::",
+    "libpq": "PkgConfig::pq",
     "CLI/": "CLI11::",
     "pugixml": "pugixml::",
     "zlib.h": "ZLIB::",

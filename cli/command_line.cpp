@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <csignal>
+#include <span>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -13,6 +14,7 @@
 #include "core/version.hpp"
 #include "generator/strategies/strategy.hpp"
 #include "oracle/checks/check.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -170,7 +172,7 @@ void add_oracles_flags(Flags& flags, Options& options) {
       .texts("--operation", "'METHOD PATH'", options.operations, "Those of an operation")
       .list("--state", options.states, "Those that are candidate, trusted, confirmed or rejected")
       .texts("--oracles", "FILE", options.oracles, "An oracle file, in place of the store")
-      .text("--store", "PATH", options.store, "The store (.unrest/unrest.db)")
+      .text("--store", "PATH|URL", options.store, "The store (.unrest/unrest.db)")
       .text("--api", "NAME", options.stored_api, "Which of its APIs")
       .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
       .flag("--json", options.json, "Print JSON")
@@ -179,7 +181,7 @@ void add_oracles_flags(Flags& flags, Options& options) {
 
 void add_replay_flags(Flags& flags, Options& options) {
   flags.rest("FAULT_ID", options.arguments, "As fuzz shows them (all that are open)")
-      .text("--store", "PATH", options.store, "The store that holds the faults (.unrest/unrest.db)")
+      .text("--store", "PATH|URL", options.store, "The store that holds the faults (.unrest/unrest.db)")
       .text("--spec", "SPEC", options.spec, "The OpenAPI document (the run's)")
       .texts("--overlay", "FILE", options.overlays, "An OpenAPI Overlay to apply first")
       .texts("--allow-ref-host", "HOST", options.reference_hosts,
@@ -217,7 +219,7 @@ void add_fuzz_flags(Flags& flags, Options& options) {
   add_filter_flags(flags, options);
   add_report_flags(flags, options);
   flags
-      .text("--store", "PATH|none", options.store,
+      .text("--store", "PATH|URL|none", options.store,
             "Where faults, the ledger and what was learned are kept (.unrest/unrest.db)")
       .text("--min-reached", "PERCENT", options.min_reached, "Fail if fewer operations gave a 2xx")
       .flag("--no-color", options.no_color, "As NO_COLOR does");
@@ -285,7 +287,7 @@ constexpr Command command_table[] = {
     {"replay", "Run stored faults again, and say which are fixed", add_replay_flags, run_replay},
     {"clean", "Delete what earlier runs left in the ledger",
      [](Flags& flags, Options& options) {
-       flags.text("--store", "PATH", options.store, "The store that holds the ledger (.unrest/unrest.db)")
+       flags.text("--store", "PATH|URL", options.store, "The store that holds the ledger (.unrest/unrest.db)")
            .flag("--dry-run", options.dry_run, "List the ledger, and send nothing");
        add_config_flags(flags, options);
        add_connection_flags(flags, options);
@@ -297,12 +299,18 @@ constexpr Command command_table[] = {
        flags
            .text("SPEC", "", options.spec,
                  "For pytest and postman, if the document is no longer where it was")
-           .text("--store", "PATH", options.store, "The store (.unrest/unrest.db)")
+           .text("--store", "PATH|URL", options.store, "The store (.unrest/unrest.db)")
            .text("--api", "NAME", options.stored_api, "Which of its APIs")
            .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
            .flag("--no-color", options.no_color, "As NO_COLOR does");
      },
      run_report},
+    {"store", "Copy a store, from and to SQLite or PostgreSQL",
+     [](Flags& flags, Options& options) {
+       flags.text("ACTION", "copy", options.action, "What to do")
+           .rest("STORE", options.arguments, "FROM and TO, each a file or a postgresql:// URL");
+     },
+     run_store},
     {"init", "Write a short unrest.yaml, and its schema for editors",
      [](Flags& flags, Options& options) {
        flags.text("SPEC", "", options.spec, "The OpenAPI document: a file or a URL")
@@ -362,6 +370,18 @@ Problem unexpected_word(const CLI::App& app) {
           nearest.empty() ? help : "did you mean " + nearest + "?"};
 }
 
+// Any user of the machine can read a process's arguments, and a store's URL may hold a password.
+void hide_store_passwords(int argc, char** argv) {
+  for (char* argument : std::span(argv, static_cast<std::size_t>(argc))) {
+    const std::string_view text = argument;
+    const std::string_view location = text.starts_with("--store=") ? cut(text, "=").second : text;
+    if (!is_postgres_url(location)) continue;
+    std::string shown = store_name(std::string(location));
+    shown.resize(location.size());
+    std::ranges::copy(shown, argument + (text.size() - location.size()));
+  }
+}
+
 int parse_and_run(int argc, char** argv) {
   Options options;
   CLI::App app("Unrest tests a REST API from its OpenAPI document.", "unrest");
@@ -380,6 +400,7 @@ int parse_and_run(int argc, char** argv) {
     if (error.get_exit_code() == 0) return app.exit(error);
     throw Fatal({"", error.what(), "see unrest --help"});
   }
+  hide_store_passwords(argc, argv);
   if (!app.remaining(true).empty()) throw Fatal(unexpected_word(app));
   for (const Command& command : command_table) {
     if (app.got_subcommand(std::string(command.name))) return command.run(options);

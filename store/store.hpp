@@ -153,8 +153,8 @@ class Store {
   virtual std::map<std::string, std::int64_t> snapshot_versions(const std::string& api) = 0;
 };
 
-// `location` is the path of an SQLite file, which is made and migrated as needed, or "none" for a store
-// that lasts only as long as the process.
+// `location` is the path of an SQLite file or a postgresql:// URL, where the store is made and migrated as
+// needed, or "none" for a store that lasts only as long as the process.
 std::unique_ptr<Store> open_store(const std::string& location);
 
 }  // namespace unrest

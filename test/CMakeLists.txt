@@ -4,9 +4,18 @@ include(Catch)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unrest_tests ${sources})
 target_link_libraries(unrest_tests PRIVATE unrest_cli Catch2::Catch2WithMain SQLite::SQLite3 OpenSSL::SSL
-                                           ZLIB::ZLIB)
+                                           PkgConfig::pq ZLIB::ZLIB)
 target_compile_definitions(unrest_tests PRIVATE UNREST_BINARY="$<TARGET_FILE:unrest>"
                                                 UNREST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(unrest_tests unrest)
 unrest_share_headers(unrest_tests)
-catch_discover_tests(unrest_tests PROPERTIES TIMEOUT 300)
+catch_discover_tests(unrest_tests TEST_SPEC "~[postgres]" PROPERTIES TIMEOUT 300)
+
+# The tests that are tagged [postgres] share one server, and have a schema each.
+set(postgres "${PROJECT_BINARY_DIR}/postgres")
+add_test(NAME "Start PostgreSQL" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/store/postgres.sh" start "${postgres}")
+add_test(NAME "Stop PostgreSQL" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/store/postgres.sh" stop "${postgres}")
+set_tests_properties("Start PostgreSQL" PROPERTIES FIXTURES_SETUP postgres)
+set_tests_properties("Stop PostgreSQL" PROPERTIES FIXTURES_CLEANUP postgres)
+catch_discover_tests(unrest_tests TEST_SPEC "[postgres]" TEST_LIST postgres_tests PROPERTIES TIMEOUT 300
+                     FIXTURES_REQUIRED postgres ENVIRONMENT "UNREST_TEST_POSTGRES=${postgres}")

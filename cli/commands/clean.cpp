@@ -1,4 +1,3 @@
-#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 #include "cli/terminal/summary.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -56,14 +56,15 @@ void place_credentials_for(const Target& target, const Options& options, Setting
 int run_clean(const Options& options) {
   Settings settings = read_settings(options);
   Terminal terminal;
-  const bool has_store = std::filesystem::exists(settings.store);
+  const bool has_store = store_exists(settings.store);
   if (!has_store && !options.store.empty())
-    throw Fatal({settings.store, "there is no such store", "give the path that the run had as --store"});
+    throw Fatal(
+        {store_name(settings.store), "there is no such store", "give the path that the run had as --store"});
   const std::unique_ptr<Store> store = open_store(has_store ? settings.store : "none");
   const auto target = choose_target(*store, options, settings.api);
   if (!target) {
     terminal.line(has_store ? "Nothing to clean: the ledger is empty."
-                            : "Nothing to clean: there is no store at " + settings.store + ".");
+                            : "Nothing to clean: there is no store at " + store_name(settings.store) + ".");
     return exit_status::passed;
   }
   terminal.add("Cleaning ")

@@ -16,6 +16,7 @@ int run_check(const Options& options);
 int run_oracles(const Options& options);
 int run_replay(const Options& options);
 int run_clean(const Options& options);
+int run_store(const Options& options);
 int run_demo(const Options& options);
 
 }  // namespace unrest

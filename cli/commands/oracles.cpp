@@ -1,4 +1,3 @@
-#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 #include "cli/terminal/terminal.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -19,15 +19,16 @@ constexpr std::size_t shortest_id = 4;
 class Shelf {
  public:
   Shelf(Options options, std::string path) : path_(std::move(path)) {
-    if (!path_.empty() && InputFile(path_).starts_with("SQLite format 3"))
+    if (!path_.empty() && (is_postgres_url(path_) || InputFile(path_).starts_with(sqlite_signature)))
       options.store = std::exchange(path_, "");
     if (!path_.empty()) {
       file_ = load_oracle_file(path_);
       return;
     }
     const std::string location = store_location(options);
-    if (!std::filesystem::exists(location))
-      throw Fatal({location, "there is no store", "run unrest fuzz first, or pass --oracles FILE"});
+    if (!store_exists(location))
+      throw Fatal(
+          {store_name(location), "there is no store", "run unrest fuzz first, or pass --oracles FILE"});
     store_ = open_store(location);
     api_ = stored_api(*store_, location, options.stored_api);
     file_.oracles = store_->oracles(api_);

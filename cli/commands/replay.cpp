@@ -1,4 +1,3 @@
-#include <filesystem>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 #include "core/text/text.hpp"
 #include "oracle/invariants/enforcer.hpp"
 #include "oracle/invariants/oracle_set.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -197,8 +197,9 @@ std::string replay_totals(const std::map<Replay::Status, std::size_t>& counts) {
 
 int run_replay(const Options& options) {
   Settings settings = read_settings(options);
-  if (!std::filesystem::exists(settings.store))
-    throw Fatal({settings.store, "there is no such store", "run fuzz first, or give its store as --store"});
+  if (!store_exists(settings.store))
+    throw Fatal({store_name(settings.store), "there is no such store",
+                 "run fuzz first, or give its store as --store"});
   const std::unique_ptr<Store> store = open_store(settings.store);
   const Target target = target_to_replay(*store, options, settings.api);
   const std::vector<Fault> faults = faults_to_replay(store->faults(target.api), options.arguments);

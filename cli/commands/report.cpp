@@ -1,4 +1,3 @@
-#include <filesystem>
 
 #include "bots/reporter/stored_report.hpp"
 #include "cli/commands/commands.hpp"
@@ -8,6 +7,7 @@
 #include "cli/setup/recordings.hpp"
 #include "cli/terminal/summary.hpp"
 #include "oracle/invariants/oracle_set.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -43,8 +43,8 @@ class StoredDocument {
 int run_report(const Options& options) {
   const Ending ending(options);
   const std::string location = store_location(options);
-  if (!std::filesystem::exists(location))
-    throw Fatal({location, "there is no store here", "run unrest fuzz first, or pass --store"});
+  if (!store_exists(location))
+    throw Fatal({store_name(location), "there is no store here", "run unrest fuzz first, or pass --store"});
   const std::unique_ptr<Store> store = open_store(location);
   const std::string api = stored_api(*store, location, options.stored_api);
   const std::vector<Target> targets = store->targets();

@@ -6,6 +6,7 @@
 #include "core/http/url.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "store/location.hpp"
 
 namespace unrest {
 namespace {
@@ -24,11 +25,12 @@ std::string stored_api(Store& store, const std::string& location, const std::str
   std::vector<std::string> names;
   for (const Target& target : store.targets()) names.push_back(target.api);
   if (has(names, name)) return name;
-  if (names.empty()) throw Fatal({location, "the store knows no API", "run unrest fuzz first"});
+  if (names.empty()) throw Fatal({store_name(location), "the store knows no API", "run unrest fuzz first"});
   if (!name.empty())
-    throw Fatal({location, "the store has no API named \"" + name + "\"", suggest_name(name, names)});
+    throw Fatal(
+        {store_name(location), "the store has no API named \"" + name + "\"", suggest_name(name, names)});
   if (names.size() == 1) return names.front();
-  throw Fatal({location, "the store has several APIs",
+  throw Fatal({store_name(location), "the store has several APIs",
                "pass --api (--stored-api to mine and check) with one of " + shorten(join(names, ", "), 300)});
 }
 
@@ -48,19 +50,24 @@ void Recordings::read(const Take& take) {
     });
   }
   if (count_ == 0)
-    throw Fatal({options_.arguments.front(), "the traffic has no records", "record some requests first"});
+    throw Fatal(
+        {store_name(options_.arguments.front()), "the traffic has no records", "record some requests first"});
   if (unmatched_ == count_) {
-    throw Fatal({options_.arguments.front(), "no record matches an operation, such as " + first_unmatched_,
+    throw Fatal({store_name(options_.arguments.front()),
+                 "no record matches an operation, such as " + first_unmatched_,
                  "check that this is the document of the API that was recorded"});
   }
 }
 
 void Recordings::read_one(const std::string& path, const TakeRecord& take) const {
-  if (InputFile file(path); !file.starts_with("SQLite format 3")) {
-    if (const auto problem = read_traffic(path, [&] { return file.next(); }, router_, take))
-      throw Fatal(*problem);
-    return;
+  if (!is_postgres_url(path)) {
+    if (InputFile file(path); !file.starts_with(sqlite_signature)) {
+      if (const auto problem = read_traffic(path, [&] { return file.next(); }, router_, take))
+        throw Fatal(*problem);
+      return;
+    }
   }
+  if (!store_exists(path)) throw Fatal({store_name(path), "there is no store here", "run unrest fuzz first"});
   const std::unique_ptr<Store> store = open_store(path);
   for (KeptExchange& kept : store->samples(stored_api(*store, path, options_.stored_api))) {
     Record record = make_record(

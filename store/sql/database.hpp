@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include "core/problem.hpp"
 #include "core/time.hpp"
@@ -63,21 +63,27 @@ class Rows {
 // One connection to an SQL engine. Every failure throws Fatal, or StoreUnavailable if it may pass.
 class Database {
  public:
-  using Values = std::initializer_list<SqlValue>;
+  using Values = std::vector<SqlValue>;
 
   virtual ~Database() = default;
 
-  // A statement is prepared at its first use, and `values` are its ?1, ?2…
-  virtual Rows query(std::string_view sql, Values values = {}) = 0;
-  void run(std::string_view sql, Values values = {}) { query(sql, values).next(); }
+  // A statement is prepared at its first use, and `values` are its ?1, ?2… Outside a transaction, it must
+  // only read.
+  virtual Rows query(std::string_view sql, const Values& values = {}) = 0;
+  // It may be put off until the transaction's next query or its end, and fail only then.
+  virtual void run(std::string_view sql, const Values& values = {}) = 0;
   // The first column of the first row; 0 without one.
-  std::int64_t integer(std::string_view sql, Values values = {}) {
+  std::int64_t integer(std::string_view sql, const Values& values = {}) {
     Rows row = query(sql, values);
     return row.next() ? row.integer(0) : 0;
   }
 
   // Commits what `work` did, unless it throws. Transactions under one `lock` run one after the other.
   virtual void transact(const std::function<void()>& work, std::string_view lock = "") = 0;
+  // Takes one more lock for the open transaction, unless another holds it.
+  virtual bool try_lock(std::string_view lock) = 0;
+  // All that `work` reads is of one moment. Nobody has to wait for it.
+  virtual void read_at_once(const std::function<void()>& work) = 0;
 
   // The same for all who share the store.
   virtual Instant now() = 0;

@@ -93,11 +93,7 @@ void add_faults(Tables& tables, History& history, const Batch& batch) {
     if (stored && stored->fixed && !fault.fixed)
       history.add_event(batch.api, {seen.last_seen, event_kind::fault, seen.id, "regressed", seen.message});
   }
-  if (!any_new) return;
-  tables->run(R"(
-      DELETE FROM faults
-      WHERE rowid IN (SELECT rowid FROM faults WHERE api = ?1 ORDER BY last_seen DESC LIMIT -1 OFFSET ?2))",
-              {batch.api, tables.bounds.faults});
+  if (any_new) tables.trim({"faults", "id", "last_seen DESC"}, batch.api, tables.bounds.faults);
 }
 
 }  // namespace unrest

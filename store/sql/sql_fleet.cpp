@@ -22,7 +22,7 @@ class SqlFleet final : public Fleet {
   explicit SqlFleet(Tables& tables) : tables_(tables) {}
 
   void renew(const Worker& worker, Duration term) override {
-    tables_->transact([&] {
+    tables_.transact([&] {
       const Instant now = tables_->now();
       std::vector<std::string> lapsed;
       for (Rows row = tables_->query("SELECT id FROM workers WHERE expires <= ?1", {now}); row.next();)
@@ -36,7 +36,7 @@ class SqlFleet final : public Fleet {
   }
 
   void dismiss(const std::string& worker) override {
-    tables_->transact([&] { forget(worker); });
+    tables_.transact([&] { forget(worker); });
   }
 
   std::vector<Worker> workers() override {
@@ -49,13 +49,12 @@ class SqlFleet final : public Fleet {
   }
 
   void enrol(const std::vector<BotRecord>& roster) override {
-    tables_->transact([&] {
+    tables_.transact([&] {
       for (const BotRecord& known : bots()) {
         const auto is_it = [&](const BotRecord& bot) {
           return bot.api == known.api && bot.name == known.name;
         };
-        if (known.worker.empty() && std::ranges::none_of(roster, is_it))
-          tables_->run("DELETE FROM bots WHERE api = ?1 AND name = ?2", {known.api, known.name});
+        if (known.worker.empty() && std::ranges::none_of(roster, is_it)) forget_unless_held(known);
       }
       for (const BotRecord& bot : roster) {
         tables_->run(
@@ -109,10 +108,10 @@ class SqlFleet final : public Fleet {
   }
 
   void tell(const BotRecord& bot) override {
-    tables_->run(R"(
+    changes(R"(
         UPDATE bots SET state = ?4, activity = ?5, pid = ?6, restarts = ?7, since = ?8
-        WHERE api = ?1 AND name = ?2 AND worker = ?3)",
-                 {bot.api, bot.name, bot.worker, bot.state, bot.activity, bot.pid, bot.restarts, bot.since});
+        WHERE api = ?1 AND name = ?2 AND worker = ?3 RETURNING 1)",
+            {bot.api, bot.name, bot.worker, bot.state, bot.activity, bot.pid, bot.restarts, bot.since});
   }
 
   bool order(const std::string& api, const std::string& name, Orders orders) override {
@@ -182,14 +181,22 @@ class SqlFleet final : public Fleet {
   }
 
  private:
+  // A worker may have taken it since it was read, under another lock.
+  void forget_unless_held(const BotRecord& bot) {
+    tables_->run(R"(
+        DELETE FROM bots
+        WHERE api = ?1 AND name = ?2 AND worker NOT IN (SELECT id FROM workers WHERE expires > ?3))",
+                 {bot.api, bot.name, tables_->now()});
+  }
+
   void forget(const std::string& worker) {
     tables_->run("DELETE FROM workers WHERE id = ?1", {worker});
     tables_->run("UPDATE bots SET worker = '' WHERE worker = ?1", {worker});
   }
 
-  bool changes(std::string_view sql, Database::Values values) {
+  bool changes(std::string_view sql, const Database::Values& values) {
     bool changed = false;
-    tables_->transact([&] { changed = tables_->query(sql, values).next(); });
+    tables_.transact([&] { changed = tables_->query(sql, values).next(); });
     return changed;
   }
 

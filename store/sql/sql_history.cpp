@@ -97,11 +97,14 @@ class SqlHistory final : public History {
 
   void add_event(const std::string& api, const Event& event) override {
     tables_.write(api, [&] {
-      tables_->run(
-          "INSERT INTO events (api, kind, subject, time, what, text, millionths) VALUES (?1, ?2, ?3, ?4, ?5, "
-          "?6, ?7)",
-          {api, event.kind, event.subject, event.time, event.what, event.text,
-           std::llround(event.value * millionths)});
+      // Not twice, if its writer could not learn whether the first commit had succeeded.
+      tables_->run(R"(
+          INSERT INTO events (api, kind, subject, time, what, text, millionths) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7
+          WHERE NOT EXISTS (SELECT 1 FROM (SELECT * FROM events WHERE api = ?1 AND kind = ?2 AND subject = ?3
+                                           ORDER BY number DESC LIMIT 1) AS latest
+                            WHERE time = ?4 AND what = ?5 AND text = ?6 AND millionths = ?7))",
+                   {api, event.kind, event.subject, event.time, event.what, event.text,
+                    std::llround(event.value * millionths)});
       tables_->run(R"(
           DELETE FROM events
           WHERE api = ?1 AND kind = ?2 AND subject = ?3

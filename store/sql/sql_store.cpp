@@ -1,6 +1,6 @@
 #include "store/sql/sql_store.hpp"
 
-#include <set>
+#include <fmt/format.h>
 
 #include "store/records.hpp"
 #include "store/sql/parts.hpp"
@@ -30,8 +30,10 @@ class SqlStore final : public Store {
   void save_target(const Target& target) override {
     tables_.write(target.api, [&] {
       tables_.touch(target.api);
+      // Anew, so that it comes first among those of its time.
+      tables_->run("DELETE FROM targets WHERE api = ?1", {target.api});
       tables_->run(
-          "REPLACE INTO targets (api, document, base_url, writes, tested) VALUES (?1, ?2, ?3, ?4, ?5)",
+          "INSERT INTO targets (api, document, base_url, writes, tested) VALUES (?1, ?2, ?3, ?4, ?5)",
           {target.api, target.document, target.base_url, name_of(target.writes), target.tested});
     });
   }
@@ -126,13 +128,11 @@ class SqlStore final : public Store {
                    const std::string& json) override {
     if (json.size() > tables_.bounds.lesson_bytes) return;
     tables_.write(api, [&] {
-      tables_->run(
-          "REPLACE INTO lessons (api, topic, operation, lesson, touched) VALUES (?1, ?2, ?3, ?4, ?5)",
-          {api, topic, operation, json, tables_.touch(api)});
       tables_->run(R"(
-          DELETE FROM lessons
-          WHERE rowid IN (SELECT rowid FROM lessons WHERE api = ?1 ORDER BY touched DESC LIMIT -1 OFFSET ?2))",
-                   {api, tables_.bounds.lessons});
+          INSERT INTO lessons (api, topic, operation, lesson, touched) VALUES (?1, ?2, ?3, ?4, ?5)
+          ON CONFLICT (api, topic, operation) DO UPDATE SET lesson = ?4, touched = ?5)",
+                   {api, topic, operation, json, tables_.touch(api)});
+      tables_.trim({"lessons", "topic, operation", "touched DESC"}, api, tables_.bounds.lessons);
     });
   }
 
@@ -147,70 +147,26 @@ class SqlStore final : public Store {
   void save_mined(const std::string& api, const std::vector<Oracle>& mined,
                   const std::vector<Oracle>& dropped) override {
     tables_.write(api, [&] {
-      for (const Oracle& oracle : dropped) {
-        tables_->run(R"(
-            DELETE FROM oracles
-            WHERE api = ?1 AND operation = ?2 AND status = ?3 AND expression = ?4
-              AND state IN ('candidate', 'trusted'))",
-                     {api, oracle.operation, oracle.status, oracle.expression});
-      }
-      save_oracles(api, mined, false);
-      tables_->run(R"(
-          DELETE FROM oracles
-          WHERE rowid IN (SELECT rowid FROM oracles WHERE api = ?1 AND state IN ('candidate', 'trusted')
-                          ORDER BY state = 'candidate', touched DESC LIMIT -1 OFFSET ?2))",
-                   {api, tables_.bounds.oracles});
+      replace_mined(tables_, api, mined, dropped);
+      save_snapshot(api, oracles_snapshot, "");
     });
   }
 
   void save_verdicts(const std::string& api, const std::vector<Oracle>& judged) override {
-    tables_.write(api, [&] { save_oracles(api, judged, true); });
-  }
-
-  std::vector<Oracle> oracles(const std::string& api) override {
-    std::vector<Oracle> oracles;
-    Rows row = tables_->query(R"(
-        SELECT operation, status, expression, state, kind, support, challenges
-        FROM oracles WHERE api = ?1 ORDER BY operation, status, expression)",
-                              {api});
-    while (row.next()) {
-      oracles.push_back({.operation = row.text(0),
-                         .status = row.small(1),
-                         .expression = row.text(2),
-                         .state = tables_.intact(parse_oracle_state(row.text(3))),
-                         .kind = row.text(4),
-                         .support = row.count(5),
-                         .challenges = row.count(6)});
-    }
-    return oracles;
-  }
-
-  void add_samples(const std::string& api, const std::vector<KeptExchange>& samples) override {
     tables_.write(api, [&] {
-      tables_.touch(api);
-      std::set<std::string> operations;
-      for (const KeptExchange& sample : samples) {
-        const std::string record = encode_sample(sample);
-        if (record.size() > tables_.bounds.sample_bytes) continue;
-        operations.insert(sample.operation);
-        tables_->run("INSERT INTO samples (api, operation, bytes, sample) VALUES (?1, ?2, ?3, ?4)",
-                     {api, sample.operation, record.size(), record});
-      }
-      trim_samples(api, operations);
+      save_oracles(tables_, api, judged, true);
+      save_snapshot(api, oracles_snapshot, "");
     });
   }
 
+  std::vector<Oracle> oracles(const std::string& api) override { return select_oracles(tables_, api); }
+
+  void add_samples(const std::string& api, const std::vector<KeptExchange>& samples) override {
+    tables_.write(api, [&] { insert_samples(tables_, api, samples); });
+  }
+
   std::vector<KeptExchange> samples(const std::string& api, const std::string& operation) override {
-    Rows row =
-        operation.empty()
-            ? tables_->query(R"(
-        SELECT sample FROM samples WHERE number IN (SELECT number FROM samples WHERE api = ?1) ORDER BY number)",
-                             {api})
-            : tables_->query("SELECT sample FROM samples WHERE api = ?1 AND operation = ?2 ORDER BY number",
-                             {api, operation});
-    std::vector<KeptExchange> samples;
-    while (row.next()) samples.push_back(tables_.intact(decode_sample(row.text(0))));
-    return samples;
+    return select_samples(tables_, api, operation);
   }
 
   void save_snapshot(const std::string& api, const std::string& name, const std::string& content) override {
@@ -234,7 +190,7 @@ class SqlStore final : public Store {
   }
 
  private:
-  void write(const std::string& api, std::string_view sql, Database::Values values) {
+  void write(const std::string& api, std::string_view sql, const Database::Values& values) {
     tables_.write(api, [&] { tables_->run(sql, values); });
   }
 
@@ -246,14 +202,13 @@ class SqlStore final : public Store {
   }
 
   void save_position(const Batch& batch, std::int64_t touched) {
-    tables_->run(
-        "REPLACE INTO positions (api, consumer, producer, position, touched) VALUES (?1, ?2, ?3, ?4, ?5)",
-        {batch.api, batch.consumer, batch.producer, batch.position, touched});
     tables_->run(R"(
-        DELETE FROM positions
-        WHERE rowid IN (SELECT rowid FROM positions WHERE api = ?1 AND producer <> ?3
-                        ORDER BY touched DESC LIMIT -1 OFFSET ?2))",
-                 {batch.api, tables_.bounds.positions, Journal::name});
+        INSERT INTO positions (api, consumer, producer, position, touched) VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT (api, consumer, producer) DO UPDATE SET position = ?4, touched = ?5)",
+                 {batch.api, batch.consumer, batch.producer, batch.position, touched});
+    tables_.trim(
+        {"positions", "consumer, producer", "touched DESC", fmt::format("producer <> '{}'", Journal::name)},
+        batch.api, tables_.bounds.positions);
   }
 
   void add_totals(const Batch& batch, std::int64_t touched) {
@@ -264,42 +219,7 @@ class SqlStore final : public Store {
           SET requests = totals.requests + ?3, successes = totals.successes + ?4, touched = ?5)",
                    {batch.api, totals.operation, totals.requests, totals.successes, touched});
     }
-    tables_->run(R"(
-        DELETE FROM totals
-        WHERE rowid IN (SELECT rowid FROM totals WHERE api = ?1 ORDER BY touched DESC LIMIT -1 OFFSET ?2))",
-                 {batch.api, tables_.bounds.totals});
-  }
-
-  void save_oracles(const std::string& api, const std::vector<Oracle>& oracles, bool by_person) {
-    const std::int64_t touched = tables_.touch(api);
-    for (const Oracle& oracle : oracles) {
-      tables_->run(R"(
-          INSERT INTO oracles (api, operation, status, expression, state, kind, support, challenges, touched)
-          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-          ON CONFLICT (api, operation, status, expression) DO UPDATE
-          SET state = CASE WHEN ?10 = 1 OR oracles.state IN ('candidate', 'trusted') THEN ?5 ELSE oracles.state END,
-              kind = ?6, support = ?7, challenges = ?8, touched = ?9)",
-                   {api, oracle.operation, oracle.status, oracle.expression, name_of(oracle.state),
-                    oracle.kind, oracle.support, oracle.challenges, touched, by_person});
-    }
-    save_snapshot(api, oracles_snapshot, "");
-  }
-
-  void trim_samples(const std::string& api, const std::set<std::string>& operations) {
-    for (const std::string& operation : operations) {
-      tables_->run(R"(
-          DELETE FROM samples
-          WHERE number IN (SELECT number FROM samples WHERE api = ?1 AND operation = ?2
-                           ORDER BY number DESC LIMIT -1 OFFSET ?3))",
-                   {api, operation, tables_.bounds.samples});
-    }
-    // Every operation's latest sample comes before any operation's second latest, so none is crowded out.
-    tables_->run(R"(
-        WITH aged AS (SELECT number, bytes, row_number() OVER (PARTITION BY operation ORDER BY number DESC) AS age
-                      FROM samples WHERE api = ?1),
-             summed AS (SELECT number, sum(bytes) OVER (ORDER BY age, number DESC) AS total FROM aged)
-        DELETE FROM samples WHERE number IN (SELECT number FROM summed WHERE total > ?2))",
-                 {api, tables_.bounds.traffic_bytes});
+    tables_.trim({"totals", "operation", "touched DESC"}, batch.api, tables_.bounds.totals);
   }
 
   Tables tables_;

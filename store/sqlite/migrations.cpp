@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "store/sql/format.hpp"
+
 namespace unrest {
 namespace {
 
@@ -205,6 +207,7 @@ constexpr std::array store_migrations = {
         sent INTEGER NOT NULL DEFAULT 0);
     )",
 };
+static_assert(std::ssize(store_migrations) == current_store_format);
 
 // SQLite takes a file of one byte for an empty database, and would write over it.
 bool is_one_byte_file(const std::string& file) {
@@ -222,12 +225,7 @@ std::size_t stored_format(SqliteDatabase& database) {
   const std::int64_t format = row.integer(1);
   if (owner == 0 && format == 0 && row.integer(2) == 0) return 0;
   if (owner != store_application_id || format < 1) throw Fatal(database.foreign_file());
-  if (format > std::ssize(store_migrations)) {
-    throw Fatal({database.name(),
-                 fmt::format("the store has format {}, and this Unrest knows formats up to {}", format,
-                             store_migrations.size()),
-                 "upgrade Unrest, or choose another file with --store"});
-  }
+  refuse_newer_format(database.name(), format);
   return static_cast<std::size_t>(format);
 }
 

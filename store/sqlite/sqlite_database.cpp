@@ -5,6 +5,7 @@
 
 #include <sqlite3.h>
 
+#include "store/sql/format.hpp"
 #include "store/store.hpp"
 
 namespace unrest {
@@ -69,7 +70,7 @@ SqliteDatabase::SqliteDatabase(const std::string& file) : file_(file), connectio
   sqlite3_busy_handler(connection, wait_evenly, nullptr);
 }
 
-Rows SqliteDatabase::query(std::string_view sql, Values values) {
+Rows SqliteDatabase::query(std::string_view sql, const Values& values) {
   auto found = statements_.find(sql);
   if (found == statements_.end()) {
     sqlite3_stmt* prepared = nullptr;
@@ -133,7 +134,18 @@ void SqliteDatabase::check(int result) const {
 
 // Takes the write lock at once, since a reader that asks for it later is refused without a wait.
 void SqliteDatabase::transact(const std::function<void()>& work, std::string_view /*lock*/) {
-  run("BEGIN IMMEDIATE");
+  enclose("BEGIN IMMEDIATE", [&] {
+    refuse_newer_format(file_, integer("PRAGMA user_version"));  // it may have been migrated meanwhile
+    work();
+  });
+}
+
+void SqliteDatabase::read_at_once(const std::function<void()>& work) {
+  enclose("BEGIN", work);
+}
+
+void SqliteDatabase::enclose(const char* begin, const std::function<void()>& work) {
+  run(begin);
   try {
     work();
     run("COMMIT");

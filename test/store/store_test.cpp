@@ -2,93 +2,23 @@
 
 #include <csignal>
 
-#include <sqlite3.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/problem.hpp"
 #include "core/random.hpp"
 #include "core/text/text.hpp"
-#include "store/sqlite/sqlite_store.hpp"
-#include "test/support/catch.hpp"
-#include "test/support/scratch.hpp"
+#include "store/location.hpp"
+#include "test/store/samples.hpp"
+#include "test/store/site.hpp"
 
 namespace unrest::store_test {
 
-using namespace std::chrono_literals;
-using namespace std::string_literals;
 namespace fs = std::filesystem;
 using test::Scratch;
 
-// What test/store/format_1.sql holds.
-Target sample_target(const std::string& api = "shop") {
-  return {api, "openapi.yaml", "http://shop.test", Writes::own, Instant(1s)};
-}
-
-Fault sample_fault(const std::string& id = "9f3c21ab") {
-  return {
-      .id = id,
-      .check = "server_error",
-      .severity = Severity::warning,
-      .operations = {"POST /pets"},
-      .message = "it broke",
-      .count = 3,
-      .steps = {{{"POST", "http://shop.test/pets", {{"Accept", "*/*"}}, "\xff\0"s}, {{"PET", "/id", "4"}}}},
-      .status = 500,
-      .answer = "oops",
-      .first_seen = Instant(1s),
-      .last_seen = Instant(2s)};
-}
-
-LedgerEntry sample_entry(const std::string& id = "e2") {
-  return {.id = id,
-          .parent = "e1",
-          .order = 2,
-          .operation = "POST /pets",
-          .base_url = "http://shop.test",
-          .user = "alice",
-          .marker = "unrest-1",
-          .marked_fields = {"name"},
-          .located = true,
-          .answered = true,
-          .removal = {"DELETE", "http://shop.test/pets/4"},
-          .read_url = "http://shop.test/pets/4",
-          .fingerprint = {{"/name", "unrest-1"}},
-          .list_urls = {"http://shop.test/pets"},
-          .key_pointers = {"/id"},
-          .removal_pattern = {"DELETE", "http://shop.test/pets/${0}"}};
-}
-
-Batch sample_batch(std::uint64_t position, const std::string& producer = "steady") {
-  return {"shop", "reporter", producer, position, {sample_fault()}, {{"POST /pets", 10, 8}}};
-}
-
-// What test/store/format_2.sql adds.
-Oracle sample_oracle(const std::string& expression = "response.id >= 1",
-                     OracleState state = OracleState::trusted) {
-  return {"POST /pets", 201, expression, state, "bound", 40, 3};
-}
-
-KeptExchange sample_exchange(const std::string& operation = "POST /pets",
-                             const std::string& body = "\xff\0"s) {
-  return {operation, {"POST", "http://shop.test/pets", {}, "{}"}, 201, {{"ETag", "1"}}, body};
-}
-
-void run_sql(const std::string& file, const std::string& sql) {
-  sqlite3* database = nullptr;
-  sqlite3_open(file.c_str(), &database);
-  const int result = sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr);
-  sqlite3_close(database);
-  REQUIRE(result == SQLITE_OK);
-}
-
 std::string refusal_of(const std::string& location) {
-  try {
-    open_store(location);
-  } catch (const Fatal& fatal) {
-    return fatal.what();
-  }
-  return "";
+  return failure_of([&] { open_store(location); });
 }
 
 // The child is killed as soon as it is done, with its store still open.
@@ -105,34 +35,8 @@ pid_t in_doomed_process(const std::string& file, void (*work)(Store&)) {
   _exit(1);
 }
 
-void check_fixture(int format) {
-  CAPTURE(format);
-  const Scratch scratch;
-  std::ostringstream sql;
-  sql << std::ifstream(UNREST_SOURCE_DIR "/test/store/format_" + std::to_string(format) + ".sql").rdbuf();
-  run_sql(scratch.path("old.db"), sql.str());
-  const auto store = open_store(scratch.path("old.db"));
-  store->commit(sample_batch(7));
-  CHECK(store->targets() == std::vector{sample_target()});
-  CHECK(store->faults("shop") == std::vector{sample_fault()});
-  CHECK(store->totals("shop") == sample_batch(7).totals);
-  CHECK(store->ledger("shop") == std::vector{sample_entry()});
-  if (format == 1) {
-    store->save_lesson("shop", "rules", "POST /pets", "[1]");
-    store->save_mined("shop", {sample_oracle()}, {});
-    store->add_samples("shop", {sample_exchange()});
-  }
-  CHECK(store->lessons("shop", "rules") == std::map<std::string, std::string>{{"POST /pets", "[1]"}});
-  CHECK(store->oracles("shop") == std::vector{sample_oracle()});
-  CHECK(store->samples("shop") == std::vector{sample_exchange()});
-}
-
-TEST_CASE("A store of every earlier format still opens with all that it held") {
-  for (const int format : {1, 2}) check_fixture(format);
-}
-
-TEST_CASE("Lessons are replaced by API, topic and operation, within their bounds") {
-  const auto store = open_memory_store({.lessons = 3, .lesson_bytes = 5});
+STORE_TEST(test_lessons, "Lessons are replaced by API, topic and operation, within their bounds") {
+  const auto store = site.open({.lessons = 3, .lesson_bytes = 5});
   for (const char* operation : {"oldest", "a", "b"}) store->save_lesson("shop", "rules", operation, "1");
   store->save_lesson("shop", "rules", "a", "2");
   store->save_lesson("shop", "rules", "b", "123456");
@@ -141,9 +45,9 @@ TEST_CASE("Lessons are replaced by API, topic and operation, within their bounds
   CHECK(store->lessons("shop", "rules") == std::map<std::string, std::string>{{"a", "2"}, {"b", "1"}});
 }
 
-TEST_CASE("Mining neither changes nor forgets a verdict in the store") {
+STORE_TEST(test_verdicts, "Mining neither changes nor forgets a verdict in the store") {
   using enum OracleState;
-  const auto store = open_memory_store({.apis = 1, .oracles = 2});
+  const auto store = site.open({.apis = 1, .oracles = 2});
   store->save_mined("shop", {sample_oracle("a"), sample_oracle("b")}, {});
   store->save_verdicts("shop", {sample_oracle("a", confirmed), sample_oracle("b", confirmed)});
   store->save_verdicts("shop", {sample_oracle("b", rejected)});
@@ -156,8 +60,8 @@ TEST_CASE("Mining neither changes nor forgets a verdict in the store") {
   CHECK(store->oracles("bank").empty());
 }
 
-TEST_CASE("The latest samples of each operation are kept, and none crowds out another") {
-  const auto store = open_memory_store({.samples = 2, .sample_bytes = 1500, .traffic_bytes = 2000});
+STORE_TEST(test_samples, "The latest samples of each operation are kept, and none crowds out another") {
+  const auto store = site.open({.samples = 2, .sample_bytes = 1500, .traffic_bytes = 2000});
   const auto sized = [](const char* operation, std::size_t size) {
     return sample_exchange(operation, std::string(size, 'x'));
   };
@@ -168,8 +72,8 @@ TEST_CASE("The latest samples of each operation are kept, and none crowds out an
   CHECK(store->samples("shop") == std::vector{sized("rare", 1), sized("busy", 1001)});
 }
 
-TEST_CASE("A batch counts once and adds to what its own API has") {
-  const auto store = open_store("none");
+STORE_TEST(test_batches, "A batch counts once and adds to what its own API has") {
+  const auto store = site.open();
   store->commit(sample_batch(5));
   store->commit(sample_batch(5));
   store->commit(sample_batch(4));
@@ -191,8 +95,8 @@ TEST_CASE("A batch counts once and adds to what its own API has") {
   CHECK(store->totals("other").empty());
 }
 
-TEST_CASE("Targets are replaced and listed with the latest first") {
-  const auto store = open_store("none");
+STORE_TEST(test_targets, "Targets are replaced and listed with the latest first") {
+  const auto store = site.open();
   Target shop = sample_target();
   store->save_target(shop);
   store->commit(sample_batch(1));
@@ -203,8 +107,8 @@ TEST_CASE("Targets are replaced and listed with the latest first") {
   CHECK(store->faults("shop").size() == 1);
 }
 
-TEST_CASE("Any bytes come back from the store exactly") {
-  const auto store = open_store("none");
+STORE_TEST(test_bytes, "Any bytes come back from the store exactly") {
+  const auto store = site.open();
   std::vector<std::string> texts = {"",      "a\0b"s, "\xed\xa0\x80", "\xc0\x80", "\xf4\x90\x80\x80",
                                     "é\"\\", "007",   "\xef\xbb\xbf"};
   Random random(1);
@@ -226,8 +130,8 @@ TEST_CASE("Any bytes come back from the store exactly") {
   }
 }
 
-TEST_CASE("Ledger entries are replaced in place and erased for one API only") {
-  const auto store = open_store("none");
+STORE_TEST(test_ledger, "Ledger entries are replaced in place and erased for one API only") {
+  const auto store = site.open();
   for (const char* api : {"shop", "bank"}) {
     for (const char* id : {"b", "a"}) store->save_entry(api, {.id = id});
   }
@@ -238,8 +142,8 @@ TEST_CASE("Ledger entries are replaced in place and erased for one API only") {
   CHECK(store->ledger("bank") == std::vector<LedgerEntry>{{.id = "b"}});
 }
 
-TEST_CASE("Past its bounds a store drops the oldest of everything but the ledger") {
-  const auto store = open_memory_store({.apis = 2, .faults = 2, .totals = 2, .positions = 2});
+STORE_TEST(test_bounds, "Past its bounds a store drops the oldest of everything but the ledger") {
+  const auto store = site.open({.apis = 2, .faults = 2, .totals = 2, .positions = 2});
   const auto commit = [&](const std::string& name, Duration seen) {
     store->commit({"shop", "reporter", name, 1, {{.id = name, .last_seen = Instant(seen)}}, {{name, 1, 0}}});
   };
@@ -258,24 +162,22 @@ TEST_CASE("Past its bounds a store drops the oldest of everything but the ledger
   CHECK(store->faults("shop").empty());
 }
 
-TEST_CASE("A batch that fails halfway leaves the store as it was") {
-  const Scratch scratch;
-  const auto store = open_store(scratch.path("s.db"));
+STORE_TEST(test_rollback, "A batch that fails halfway leaves the store as it was") {
+  const auto store = site.open();
   store->commit(sample_batch(1));
-  run_sql(scratch.path("s.db"), "UPDATE faults SET operations = '[1]'");
+  site.run("UPDATE faults SET operations = '[1]'");
   Batch batch = sample_batch(2);
   batch.faults.insert(batch.faults.begin(), sample_fault("new"));
   CHECK_THROWS_AS(store->commit(batch), Fatal);
   CHECK_THROWS_AS(store->faults("shop"), Fatal);
-  run_sql(scratch.path("s.db"), "UPDATE faults SET operations = '[]'");
+  site.run("UPDATE faults SET operations = '[]'");
   CHECK(store->faults("shop").size() == 1);
   store->commit(batch);
   CHECK(store->faults("shop").size() == 2);
 }
 
-TEST_CASE("Processes that make and share one store and are then killed lose nothing") {
-  const Scratch scratch;
-  const std::string file = scratch.path(".unrest/unrest.db");
+STORE_TEST(test_kills, "Processes that make and share one store and are then killed lose nothing") {
+  const std::string file = site.location();
   std::vector<pid_t> children(4);
   for (pid_t& child : children) {
     child = in_doomed_process(file, [](Store& store) {
@@ -288,6 +190,116 @@ TEST_CASE("Processes that make and share one store and are then killed lose noth
   const auto store = open_store(file);
   CHECK(store->faults("shop").at(0).count == 300);
   CHECK(store->ledger("shop").size() == 4);
+}
+
+STORE_TEST(test_long_oracle, "An oracle of any length is stored once") {
+  const auto store = site.open();
+  Oracle oracle = sample_oracle(Random(1).text(20'000));
+  store->save_mined("shop", {oracle}, {});
+  ++oracle.support;
+  store->save_mined("shop", {oracle}, {});
+  CHECK(store->oracles("shop") == std::vector{oracle});
+  CHECK(store->snapshot("shop", oracles_snapshot).version == 2);
+}
+
+STORE_TEST(test_proof, "Steps that have shown a fault again are kept only on request") {
+  const auto store = site.open();
+  Batch batch = sample_batch(1);
+  store->commit(batch);
+  Fault proven = sample_fault();
+  proven.tries = proven.repeats = 2;
+  proven.message = "proven";
+  store->revise_fault("shop", proven);
+
+  batch.keeps_proof = true;
+  batch.position = 2;
+  store->commit(batch);
+  proven.count = 6;
+  CHECK(store->fault("shop", proven.id) == proven);
+  CHECK(store->fault_heads("shop").at(0).steps.empty());
+  CHECK_FALSE(store->fault("bank", proven.id));
+
+  store->save_watch("shop", proven.id, {.passes = 1});  // the steps have ceased to show it
+  batch.position = 3;
+  store->commit(batch);
+  CHECK(store->fault("shop", proven.id).value().message == "it broke");
+
+  store->save_watch("shop", proven.id, {});
+  store->revise_fault("shop", proven);
+  store->commit(sample_batch(4));
+  CHECK(store->fault("shop", proven.id).value().message == "it broke");
+}
+
+STORE_TEST(test_regression, "A fixed fault regresses only when it is seen after the fix") {
+  const auto store = site.open();
+  store->commit(sample_batch(1));
+  Fault fault = sample_fault();
+  fault.fixed = true;
+  store->revise_fault("shop", fault);
+  store->save_watch("shop", fault.id, {.confirmed = true, .muted = true, .since = Instant(5s), .passes = 3});
+  store->commit(sample_batch(2));
+  CHECK(store->fault("shop", fault.id).value().fixed);
+
+  Batch later = sample_batch(3);
+  later.faults[0].last_seen = Instant(6s);
+  store->commit(later);
+  fault = store->fault("shop", fault.id).value();
+  CHECK_FALSE(fault.fixed);
+  CHECK(fault.count == 9);
+  CHECK(fault.watch == Watch{.muted = true, .regressions = 1, .since = Instant(6s)});
+  const std::vector<Event> events = store->history().events("shop", event_kind::fault, fault.id, 10);
+  REQUIRE(events.size() == 2);
+  CHECK(events[0].what + " " + events[1].what == "regressed opened");
+}
+
+STORE_TEST(test_atomically, "What is done atomically is all or nothing and lets nobody between") {
+  site.race(4, [](Store& store, int /*index*/) {
+    for (int round = 0; round < 20; ++round) {
+      store.atomically("shop",
+                       [&] { store.save_snapshot("shop", "n", store.snapshot("shop", "n").content + "x"); });
+    }
+  });
+  const auto store = site.open();
+  CHECK(failure_of([&] {
+          store->atomically("shop", [&] {
+            store->save_snapshot("shop", "n", "lost");
+            throw Fatal({"", "halfway"});
+          });
+        }) == "halfway");
+  CHECK(store->snapshot("shop", "n").content == std::string(80, 'x'));
+  CHECK(store->snapshot_versions("shop") == std::map<std::string, std::int64_t>{{"n", 80}});
+  CHECK(store->snapshot("bank", "n").version == 0);
+}
+
+STORE_TEST(test_eviction, "Writers that crowd out each other's APIs neither deadlock nor fail") {
+  site.race(4,
+            [](Store& store, int index) {
+              for (int round = 0; round < 20; ++round) {
+                Batch batch = sample_batch(1);
+                batch.api = std::to_string((index + round) % 7);
+                store.save_target(sample_target(batch.api));
+                store.commit(batch);
+              }
+            },
+            {.apis = 2});
+  const auto store = site.open({.apis = 1});
+  store->save_target(sample_target());
+  CHECK(store->targets() == std::vector{sample_target()});
+}
+
+TEST_CASE("A store's name never holds its password") {
+  CHECK(store_name("postgresql://me:hunter2@db.test:6432/unrest?sslmode=require") ==
+        "postgresql://me@db.test:6432/unrest");
+  CHECK(store_name("postgres://db.test/unrest?password=hunter2&sslpassword=hunter2") ==
+        "postgresql://db.test/unrest");
+  CHECK(store_name("data/unrest.db") == "data/unrest.db");
+  for (const std::string password : {"a@hunter2", "1/hunter2", "hunter2/a", "hunter2%zz", "a/b?hunter2"}) {
+    CAPTURE(password);
+    const std::string url = "postgresql://me:" + password + "@db.test/unrest";
+    REQUIRE(store_name(url) == "postgresql://…");
+    CHECK(contains(refusal_of(url), "percent-encoded"));
+    CHECK_FALSE(contains(refusal_of(url), "hunter2"));
+  }
 }
 
 TEST_CASE("Only a new folder named .unrest is hidden from git") {
@@ -324,8 +336,8 @@ TEST_CASE("A place that cannot hold a store is refused with the reason") {
   CHECK(contains(refusal_of(scratch.write("file", "") + "/s.db"), "cannot write the store in this folder"));
   CHECK(contains(refusal_of(scratch.folder()), "must be a file"));
   CHECK(contains(refusal_of(""), "must be a file"));
-  const std::string refusal = refusal_of("postgresql://me:hunter2@db.test/unrest");
-  CHECK(contains(refusal, "not supported yet"));
+  const std::string refusal = refusal_of("mysql://me:hunter2@db.test/unrest");
+  CHECK(contains(refusal, "cannot be such a URL"));
   CHECK_FALSE(contains(refusal, "hunter2"));
 }
 
