@@ -8,6 +8,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "Sources compiled together in a
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/folder.cmake)
+include(cmake/page.cmake)
 
 # One target a folder. USES is the whole dependency rule: .ci/run holds the includes to it.
 unrest_folder(core PUBLIC nlohmann_json::nlohmann_json fmt::fmt)
@@ -18,8 +19,9 @@ unrest_folder(config USES specs)
 unrest_folder(net USES core PRIVATE Boost::headers OpenSSL::SSL ZLIB::ZLIB Threads::Threads)
 unrest_folder(store USES core PRIVATE SQLite::SQLite3 PkgConfig::pq ZLIB::ZLIB)
 unrest_folder(bots USES generator config net store)
+unrest_folder(dashboard USES bots)
 unrest_folder(examples USES net)
-unrest_folder(cli USES bots examples PRIVATE CLI11::CLI11)
+unrest_folder(cli USES bots dashboard examples PRIVATE CLI11::CLI11)
 
 unrest_embed(unrest_examples demo_document examples/demo/openapi.json)
 unrest_embed(unrest_bots postman_script bots/reporter/assertions/postman.js)
@@ -27,6 +29,8 @@ unrest_embed(unrest_bots pytest_module bots/reporter/assertions/pytest_module.py
 unrest_embed(unrest_bots pytest_calls bots/reporter/assertions/pytest_calls.py)
 unrest_embed(unrest_bots page_style bots/reporter/formats/page.css)
 unrest_embed(unrest_config config_schema config/unrest.schema.json)
+unrest_embed(unrest_dashboard dashboard_document dashboard/api/openapi.yaml)
+unrest_embed_page(unrest_dashboard)
 target_compile_definitions(unrest_core PRIVATE UNREST_VERSION="${PROJECT_VERSION}")
 
 add_executable(unrest cli/main.cpp)

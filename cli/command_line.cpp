@@ -311,6 +311,16 @@ constexpr Command command_table[] = {
            .rest("STORE", options.arguments, "FROM and TO, each a file or a postgresql:// URL");
      },
      run_store},
+    {"dashboard", "Serve the dashboard over a store; UNREST_DASHBOARD_TOKEN sets its token",
+     [](Flags& flags, Options& options) {
+       flags.text("--store", "PATH|URL", options.store, "The store (.unrest/unrest.db)")
+           .text("--listen", "HOST:PORT", options.dashboard_listen,
+                 "Where to listen; any address but loopback needs a token (127.0.0.1:8377)")
+           .texts("--allow-host", "NAME", options.dashboard_hosts, "Another name by which it is reached")
+           .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
+           .flag("--no-color", options.no_color, "As NO_COLOR does");
+     },
+     run_dashboard},
     {"init", "Write a short unrest.yaml, and its schema for editors",
      [](Flags& flags, Options& options) {
        flags.text("SPEC", "", options.spec, "The OpenAPI document: a file or a URL")

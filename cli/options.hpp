@@ -74,6 +74,8 @@ struct Options {
   std::string action;                  // oracles
   std::vector<std::string> operations;
   std::vector<std::string> states;
+  std::string dashboard_listen;
+  std::vector<std::string> dashboard_hosts;
 
   bool json = false;        // inspect
   std::uint64_t count = 1;  // generate

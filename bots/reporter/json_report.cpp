@@ -25,21 +25,6 @@ Json steps_as_json(const std::vector<Step>& steps) {
   return list;
 }
 
-Json fault_as_json(const Fault& fault, const CurlOptions& curl) {
-  return {{"id", fault.id},
-          {"check", fault.check},
-          {"severity", name_of(fault.severity)},
-          {"operations", fault.operations},
-          {"message", fault.message},
-          {"count", fault.count},
-          {"trigger", fault.trigger.empty() ? Json() : Json(fault.trigger)},
-          {"flaky", fault.tries == 0 ? Json() : Json(fault.is_flaky())},
-          {"status", fault.status},
-          {"answer", fault.answer},
-          {"steps", steps_as_json(fault.steps)},
-          {"curl", curl_line(fault.steps, curl)}};
-}
-
 Json operation_as_json(const OperationReport& operation) {
   Json entry = {{"operation", operation.name},
                 {"requests", operation.tally.requests},
@@ -100,6 +85,21 @@ Json request_as_json(const Request& request) {
     entry["body"] = request.body ? Json(*request.body) : Json();
   }
   return entry;
+}
+
+Json fault_as_json(const Fault& fault, const CurlOptions& curl) {
+  return {{"id", fault.id},
+          {"check", fault.check},
+          {"severity", name_of(fault.severity)},
+          {"operations", fault.operations},
+          {"message", fault.message},
+          {"count", fault.count},
+          {"trigger", fault.trigger.empty() ? Json() : Json(fault.trigger)},
+          {"flaky", fault.tries == 0 ? Json() : Json(fault.is_flaky())},
+          {"status", fault.status},
+          {"answer", fault.answer},
+          {"steps", steps_as_json(fault.steps)},
+          {"curl", curl_line(fault.steps, curl)}};
 }
 
 Json problems_as_json(const std::vector<Problem>& problems) {

@@ -11,6 +11,7 @@ std::string write_json_report(const Report& report);
 Json request_as_json(const Request& request);
 // With the ids that were captured, in place of their variables.
 std::vector<Request> requests_as_sent(const std::vector<Step>& steps);
+Json fault_as_json(const Fault& fault, const CurlOptions& curl);
 Json problems_as_json(const std::vector<Problem>& problems);
 
 }  // namespace unrest

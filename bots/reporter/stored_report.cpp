@@ -73,20 +73,6 @@ void restore_calls(const Json& part, StoredReport& stored) {
   }
 }
 
-// Without the record of a run, the steps themselves tell which secrets they name.
-std::vector<std::string> variables_named_in(const std::vector<Fault>& faults) {
-  std::vector<std::string> variables;
-  for (const Fault& fault : faults) {
-    const std::vector<std::string> pieces = split(encode_steps(fault.steps), "${UNREST_");
-    for (const std::string& piece : pieces | std::views::drop(1)) {
-      const std::string_view name = cut(piece, "}").first;
-      if (std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; }))
-        add_once(variables, "UNREST_" + std::string(name));
-    }
-  }
-  return variables;
-}
-
 void add_totals(Report& report, const std::vector<OperationTotals>& totals) {
   for (const auto& [operation, requests, successes] : totals) {
     report.operations.push_back({operation, {requests, successes}});
@@ -114,7 +100,20 @@ void save_report(Store& store, const std::string& api, const Report& report) {
   parts.save("calls", report.started, std::move(calls));
 }
 
-StoredReport load_report(Store& store, const Target& target) {
+// Without the record of a run, the steps themselves tell which secrets they name.
+CurlOptions curl_options_for(const std::vector<Fault>& faults, CurlOptions options) {
+  for (const Fault& fault : faults) {
+    const std::vector<std::string> pieces = split(encode_steps(fault.steps), "${UNREST_");
+    for (const std::string& piece : pieces | std::views::drop(1)) {
+      const std::string_view name = cut(piece, "}").first;
+      if (std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; }))
+        add_once(options.variables, "UNREST_" + std::string(name));
+    }
+  }
+  return options;
+}
+
+StoredReport load_last_run(Store& store, const Target& target) {
   StoredReport stored{{.document = target.document}};
   Report& report = stored.report;
   report.started = target.tested;
@@ -129,12 +128,17 @@ StoredReport load_report(Store& store, const Target& target) {
       });
   report.base_url = target.base_url;
   report.writes = target.writes;
+  return stored;
+}
+
+StoredReport load_report(Store& store, const Target& target) {
+  StoredReport stored = load_last_run(store, target);
+  Report& report = stored.report;
   report.invariants = store.oracles(target.api);
   report.faults = store.faults(target.api);
   std::erase_if(report.faults, [](const Fault& fault) { return fault.fixed; });
   std::ranges::stable_sort(report.faults, std::greater(), &Fault::severity);
-  for (const std::string& variable : variables_named_in(report.faults))
-    add_once(report.curl.variables, variable);
+  report.curl = curl_options_for(report.faults, report.curl);
   if (report.operations.empty()) add_totals(report, store.totals(target.api));
   for (const Fault& fault : report.faults) {
     if (fault.last_seen < target.tested) {

@@ -19,6 +19,10 @@ struct StoredReport {
 // All of the API's faults and oracles, with the figures of its last run. If that run did not finish, they
 // are the totals of all runs.
 StoredReport load_report(Store& store, const Target& target);
+// Only what `save_report` kept of the last run, which is much less to read.
+StoredReport load_last_run(Store& store, const Target& target);
+// Adds the secrets that the faults' steps name.
+CurlOptions curl_options_for(const std::vector<Fault>& faults, CurlOptions options);
 
 // The latest few of each operation.
 std::vector<KeptExchange> sample_of_traffic(Store& store, const std::string& api);

@@ -11,6 +11,7 @@ int run_inspect(const Options& options);
 int run_generate(const Options& options);
 int run_mine(const Options& options);
 int run_report(const Options& options);
+int run_dashboard(const Options& options);
 int run_init(const Options& options);
 int run_check(const Options& options);
 int run_oracles(const Options& options);

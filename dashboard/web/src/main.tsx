@@ -1,0 +1,3 @@
+import { render } from "preact";
+
+render(<a href="api/v1/openapi.json">The JSON API</a>, document.body);
