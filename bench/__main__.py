@@ -11,6 +11,7 @@ BENCHMARKS = (
     "servers",
     "compare",
     "trace",
+    "replay",
     "transfer",
     "corpus",
     "load",

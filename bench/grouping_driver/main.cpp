@@ -2,29 +2,38 @@
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
+#include "oracle/checks/check.hpp"
 #include "oracle/triage/fault_book.hpp"
 
 namespace unrest {
 namespace {
 
-constexpr std::size_t answer_bytes = 1000;
+constexpr std::size_t answer_padding = 800;
 constexpr std::uint64_t operations_a_cause = 3;
 
-Exchange failed_exchange(std::uint64_t number, std::uint64_t causes) {
+// A word of its own for each number.
+std::string word_for(std::uint64_t number) {
+  std::string word = "ko";
+  for (; number > 0; number /= 10) word += std::string(1, "hjklmnprst"[number % 10]) + "u";
+  return word + "x";
+}
+
+// A crash whose text holds a time, an id and an input. The checks find its cause.
+Exchange failed_exchange(std::uint64_t number, std::uint64_t causes, const CheckSet& checks) {
   const std::uint64_t cause = number % causes;
-  const std::string operation =
-      fmt::format("PUT /kind{}/{{id}}", cause + number / causes % operations_a_cause);
-  const Request request{"PUT",
-                        fmt::format("http://api.test/kind{}/{}", cause, number),
-                        {},
-                        fmt::format(R"({{"name": "thing {}"}})", number)};
-  return {.response = {.status = 200, .body = std::string(answer_bytes, 'x')},
-          .failures = {{"response_schema",
-                        Severity::error,
-                        fmt::format("#/components/schemas/Kind{} type", cause),
-                        fmt::format("in a 200, /id is {}, not a string", number),
-                        {operation}}},
-          .steps = {{request}, {request}}};
+  const std::uint64_t kind = cause + number / causes % operations_a_cause;
+  Operation operation;
+  operation.path = fmt::format("/kind{}/{{id}}", kind);
+  operation.name = "PUT " + operation.path;
+  const Json body = {{"name", word_for(causes + number)}};
+  const Request request{"PUT", fmt::format("http://api.test/kind{}/{}", kind, number), {}, json_text(body)};
+  const Json error = {{"message", fmt::format("cannot save {} after {} ms: ledger {} refuses {}", number,
+                                              number % 97, word_for(cause), text_member(body, "name"))},
+                      {"padding", std::string(answer_padding, 'x')}};
+  Exchange exchange{.response = {.status = 500, .body = json_text(error)}, .steps = {{request}, {request}}};
+  const Verdict verdict{.values = {{"body", body}}};
+  exchange.failures = checks.judge({operation, request, verdict, exchange.response, ParsedJson()}).failures;
+  return exchange;
 }
 
 }  // namespace
@@ -38,10 +47,11 @@ int main(int argc, char** argv) {
     return 2;
   }
   const auto start = std::chrono::steady_clock::now();
+  const unrest::CheckSet checks = *unrest::CheckSet::select({"server_error"}, {});
   unrest::FaultBook book;
   // From the last, so that later evidence is shorter and keeps replacing what is held.
   for (auto number = static_cast<std::uint64_t>(*failures); number-- > 0;)
-    book.record(unrest::failed_exchange(number, static_cast<std::uint64_t>(*causes)));
+    book.record(unrest::failed_exchange(number, static_cast<std::uint64_t>(*causes), checks));
   const std::size_t faults = book.faults().size();
   fmt::print("{} {:.2f}\n", faults,
              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

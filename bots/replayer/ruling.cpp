@@ -7,7 +7,9 @@
 #include "core/text/text.hpp"
 #include "oracle/checks/access.hpp"
 #include "oracle/checks/error_text.hpp"
+#include "oracle/checks/health.hpp"
 #include "oracle/triage/fault_book.hpp"
+#include "oracle/triage/shared_triggers.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {
@@ -24,12 +26,15 @@ bool went_as_far(const Fault& fault, const Played& played) {
   const Response& response = played.outcome.response;
   const int status = response.status;
   if (response.trouble != Trouble::none || status >= 500) return false;
+  // A refusal for another reason may have come before the one that is looked for.
+  if (std::ranges::find(played.outcome.failures, "valid_refused", &Failure::check) !=
+          played.outcome.failures.end() &&
+      fault.check == "valid_refused")
+    return false;
   if (status == fault.status) return true;
   if (status == 401 || status == 403 || status == 429) return false;
   // What is not there may have been there then, unless the request could never have found anything.
-  if (response.absent())
-    return played.outcome.verdict.validity == Validity::invalid &&
-           played.outcome.verdict.pointer.starts_with("/path");
+  if (response.absent()) return has_malformed_path(played.outcome.verdict);
   const bool may_be_refused = is_one_of(fault.check, {"server_error", "no_answer", "stack_trace",
                                                       "invalid_accepted", "dependency_not_enforced"});
   if (may_be_refused || fault.check == "undocumented_status")
@@ -37,21 +42,37 @@ bool went_as_far(const Fault& fault, const Played& played) {
   return response.succeeded() && (fault.status / 100 == 2 || fault.check == "valid_refused");
 }
 
+std::optional<Failure> as_triggered(const Failure& failure, const Played& played) {
+  return SharedTriggers::as_triggered(
+      failure, {*played.casting.sent.operation, played.casting.request, played.outcome.verdict,
+                played.outcome.response, ParsedJson()});
+}
+
+bool is_failure_of(const Fault& fault, const Failure& failure, const Played& played) {
+  if (failure.check != fault.check) return false;
+  // An edit of the document may move a schema, and with it the id.
+  if (fault_id(failure) == fault.id || failure.message == fault.message || fault.check == "no_answer")
+    return true;
+  // The run may have known the crash by its trigger, or the server may have said less then.
+  const auto triggered = as_triggered(failure, played);
+  const std::string wordless = wordless_cause(*played.casting.sent.operation, played.outcome.response.status);
+  return (triggered && fault_id(*triggered) == fault.id) ||
+         fault_id({.check = fault.check, .cause = wordless}) == fault.id;
+}
+
 Ruling rule_on_answer(const Fault& fault, const Transcript& transcript, const ResourceModel&) {
   const Played& last = transcript.scenes.back();
   const std::vector<Failure>& failures = last.outcome.failures;
-  const auto same = std::ranges::find_if(failures, [&](const Failure& failure) {
-    // An edit of the document may move a schema, and with it the id.
-    return failure.check == fault.check &&
-           (fault_id(failure) == fault.id || failure.message == fault.message || fault.check == "no_answer");
-  });
+  const auto same = std::ranges::find_if(
+      failures, [&](const Failure& failure) { return is_failure_of(fault, failure, last); });
   // A body that is not read is not judged.
   const bool unread = std::ranges::any_of(failures, [&](const Failure& failure) {
     return is_one_of(failure.check, {"unparsable_body", "content_type"}) &&
            is_one_of(fault.check, {"response_schema", "write_only_exposed", "invariant"});
   });
-  return rule_by(same != failures.end() ? std::optional(*same) : std::nullopt,
-                 !unread && went_as_far(fault, last), last);
+  if (same == failures.end()) return rule_by(std::nullopt, !unread && went_as_far(fault, last), last);
+  const auto triggered = as_triggered(*same, last);
+  return rule_by(triggered && fault_id(*triggered) == fault.id ? *triggered : *same, true, last);
 }
 
 Ruling rule_on_method(const Fault&, const Transcript& transcript, const ResourceModel&) {

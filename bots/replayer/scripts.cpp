@@ -25,12 +25,17 @@ std::string rebased(const std::string& url, const std::string& earlier_url, cons
 const Operation* operation_of(const Request& request, const Fault& fault, bool last, const Session& session) {
   const Operation* best = nullptr;
   int best_fit = 0;
+  // Routing tries every operation, and most of them share a base URL.
+  std::optional<std::string> routed_path;
+  const Operation* routed_to = nullptr;
   for (const Operation* operation : session.world.model.operations()) {
     const auto path = path_within(request.url, session.settings.base_url_of(*operation));
     const bool accused = last && has(fault.operations, operation->name);
     const bool same_method = operation->method == request.method;
     if (!path || !(same_method || (accused && fault.check == "undeclared_method"))) continue;
-    const bool routed = session.world.model.route(request.method, *path) == operation;
+    if (std::exchange(routed_path, path) != path)
+      routed_to = session.world.model.route(request.method, *path);
+    const bool routed = routed_to == operation;
     const bool matches = routed || (accused && match_path(operation->path, *path));
     const int fit = (matches ? 4 : 0) + (accused ? 2 : 0) + (routed ? 1 : 0);
     if (fit > best_fit) std::tie(best, best_fit) = std::pair(operation, fit);

@@ -3,6 +3,7 @@
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
+#include "oracle/checks/error_gist.hpp"
 
 namespace unrest {
 namespace {
@@ -53,12 +54,18 @@ class Performance {
         std::ranges::all_of(transcript_.scenes, [](const Played& played) { return played.casting.faithful; });
     if (ruling.kind == Ruling::Kind::passed && !faithful)
       ruling = {Ruling::Kind::unsure, {"", "its steps cannot safely be sent as they were", "run fuzz again"}};
-    co_return Take{ruling, script_, last_answer(), faithful};
+    if (ruling.kind != Ruling::Kind::shown && stumble_) ruling = {Ruling::Kind::unsure, *stumble_};
+    co_return Take{ruling, script_, last_answer(), faithful, last_gist()};
   }
 
  private:
   Response last_answer() const {
     return transcript_.scenes.empty() ? Response() : transcript_.scenes.back().outcome.response;
+  }
+  std::string last_gist() const {
+    const auto& [casting, outcome] = transcript_.scenes.back();
+    if (outcome.response.status < 400) return "";
+    return gist_of_error(*casting.sent.operation, outcome.verdict.values, outcome.response).digest;
   }
   Ruling rule() const { return staging_.rule(fault_, transcript_, crew_.session.world.model); }
 
@@ -83,9 +90,17 @@ class Performance {
     const Played& played = transcript_.scenes.emplace_back(Played{*casting, std::move(outcome)});
     if (later == 0) scene.step.captures.clear();
     const bool sets_up = later >= staging_.decisive || !scene.step.captures.empty();
-    if (!played.outcome.response.was_sent() || (sets_up && !played.outcome.response.succeeded()))
+    const bool stumbled = sets_up && !played.outcome.response.succeeded();
+    if (!played.outcome.response.was_sent() || (stumbled && !is_dispensable(scene, played, later)))
       co_return unexpected_answer(played);
+    if (stumbled && !stumble_) stumble_ = unexpected_answer(played);
     co_return take_ids(scene, cue.request, played);
+  }
+
+  // The fault may show without a change that is refused this time, but not without a resource.
+  bool is_dispensable(const Scene& scene, const Played& played, std::size_t later) const {
+    return later >= staging_.decisive && scene.step.captures.empty() && !played.casting.sent.creates &&
+           staging_.decisive == 1 && played.outcome.response.status != 0;
   }
 
   // A duplicate is the same creation twice, whatever the binder made of the first.
@@ -175,6 +190,7 @@ class Performance {
   Staging staging_;
   Script script_;
   Transcript transcript_;
+  std::optional<Problem> stumble_;  // the first set-up step that failed
   std::vector<Capture> captures_;
   std::map<std::string, ThingPtr> owners_;      // by variable: only what was proved to be ours
   std::map<std::string, std::string> markers_;  // the new word for each old one

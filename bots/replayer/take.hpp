@@ -10,6 +10,7 @@ struct Take {
   Script script;         // with the ids and markers that it had this time
   Response answer;       // the last
   bool faithful = true;  // as in Casting, of every scene
+  std::string gist;      // the digest of the last answer's error
 };
 
 // Sends the script with fresh ids and markers, judges it, and deletes what it created. A `patient` one gives

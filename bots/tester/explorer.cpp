@@ -13,6 +13,7 @@ constexpr std::size_t most_provisions = 7;  // for one request
 constexpr int provision_patience = 6;
 constexpr int tries_to_suit_mode = 25;
 constexpr int tries_for_new_read = 4;
+constexpr int retries_elsewhere = 3;  // another worker may take or change even a new resource
 constexpr double share_steered = 0.9;
 constexpr std::uint64_t first_back_off = 40;  // requests
 
@@ -312,21 +313,25 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
     // A boundary comes once a pass, so it must not be wasted on a resource in the wrong state.
     const bool wasted = outcome.response.status == 409 && strategy->name == "boundary" &&
                         ready->target != nullptr && session_.standing_of(*operation).successes > 0;
-    if (wasted) co_await retry_elsewhere(std::move(*ready), effort);
+    for (int again = 0; wasted && again < retries_elsewhere; ++again) {
+      const int status = co_await retry_elsewhere(*ready, effort);
+      if (status != 0 && status != 409) break;
+    }
     co_return;
   }
 }
 
-Task<> Explorer::retry_elsewhere(Case wasted, Effort* effort) {
+Task<int> Explorer::retry_elsewhere(Case wasted, Effort* effort) {
   const Kind* kind = wasted.target->kind;
   const Aim fresh_one{.focus = wasted.target->parent, .depth = 1};
   const bool provided = co_await provide(kind, fresh_one, effort);
   const std::vector<ThingPtr>& things = session_.inventory.things_of(*kind);
   wasted.target = provided && !things.empty() ? things.back() : nullptr;
-  co_await retry(std::move(wasted), effort);
+  const int status = co_await retry(std::move(wasted), effort);
+  co_return status;
 }
 
-Task<> Explorer::retry(Case suspect, Effort* effort) {
+Task<int> Explorer::retry(Case suspect, Effort* effort) {
   const bool there =
       suspect.target != nullptr && suspect.target->exists() && !suspect.target->primary().reserved;
   const Aim aim{there ? suspect.target : nullptr};
@@ -334,9 +339,10 @@ Task<> Explorer::retry(Case suspect, Effort* effort) {
   suspect.marker = session_.marker.next();
   session_.marker.renew(suspect.inputs.values, suspect.marker);
   auto ready = co_await prepare(std::move(suspect), aim, effort);
-  if (!ready) co_return;
+  if (!ready) co_return 0;
   const Outcome outcome = co_await bookkeeper_.send(std::move(*ready));
   effort->add(outcome);
+  co_return outcome.response.status;
 }
 
 }  // namespace unrest

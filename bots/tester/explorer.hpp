@@ -38,10 +38,11 @@ class Explorer {
   // One request of the strategy's choosing.
   Task<> try_strategy(const Operation* operation, const Strategy* strategy, Effort* effort);
   // Sends again a request whose failure is in doubt.
-  Task<> retry(Case suspect, Effort* effort);
+  // Returns the status, or 0 if there was none.
+  Task<int> retry(Case suspect, Effort* effort);
 
  private:
-  Task<> retry_elsewhere(Case wasted, Effort* effort);
+  Task<int> retry_elsewhere(Case wasted, Effort* effort);
   Task<bool> list_under(const Kind* kind, ThingPtr parent, Effort* effort);
   Task<bool> provide(const Kind* kind, Aim aim, Effort* effort);
   Case draft_attempt(const Operation& operation, const Aim& aim, std::uint64_t attempt);

@@ -1,5 +1,6 @@
 #include "bots/tester/session.hpp"
 
+#include "bots/tester/witnesses.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
 #include "oracle/invariants/call.hpp"
@@ -24,6 +25,21 @@ Thing* keeper_of(Thing* thing) {
   while (thing != nullptr && (thing->alias || thing->origin == Origin::inherited))
     thing = thing->parent.get();
   return thing;
+}
+
+// Whether the path names what appeared under a resource of ours, and it is not known what made it.
+bool rests_on_untraced(const Draft& draft, const Thing* target) {
+  while (target != nullptr && !target->is_own()) target = target->parent.get();
+  if (target == nullptr) return false;
+  const auto in_path = static_cast<std::size_t>(std::ranges::count(draft.operation->path, '{'));
+  for (std::size_t key = target->keys.size(); key < std::min(in_path, draft.operation->parameters.size());
+       ++key) {
+    const auto traces_it = [&](const auto& use) {
+      return use.first == draft.operation->parameters[key].pointer() && use.second.deed != nullptr;
+    };
+    if (std::ranges::none_of(draft.uses, traces_it)) return true;
+  }
+  return false;
 }
 
 void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& deed) {
@@ -200,7 +216,7 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (retrying_) outcome.failures = std::exchange(findings, {}).failures;
 
   Exchange exchange = exchange_of(sent, std::move(request), outcome, handling, std::move(findings));
-  if (!sent.is_read()) outcome.deed = make_deed(sent, outcome.number);
+  if (!sent.is_read()) outcome.deed = make_deed(sources_.traced(sent), outcome.number);
   if (outcome.response.status != 0) last_cut_.reset();
   if (outcome.response.trouble == Trouble::closed && !last_cut_ && settings.checks.includes("no_answer")) {
     const Failure cut{"no_answer",
@@ -242,15 +258,25 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
     return thing != nullptr &&
            (!thing->exists() || thing->is_orphaned() || thing->changing > 0 || thing->merit < 0.5);
   };
-  const bool guessed = sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky);
-  Findings findings = settings.checks.judge(
-      {*sent.operation, request, outcome.verdict, outcome.response, body, guessed, settings.max_response_time,
-       is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss ? settings.oracles : nullptr});
+  // A retry must not excuse what the run did not, or it would call the fault fixed.
+  const bool guessed =
+      !retrying_ && (sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky));
+  const bool takes_oracles = is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss;
+  const Observation seen{*sent.operation,
+                         request,
+                         outcome.verdict,
+                         outcome.response,
+                         body,
+                         guessed,
+                         settings.max_response_time,
+                         takes_oracles ? settings.oracles : nullptr};
+  Findings findings = settings.checks.judge(seen);
+  if (!retrying_) shared_triggers_.attribute(seen, findings.failures);
   std::erase_if(findings.failures, [&](const Failure& failure) {
     if (retrying_ || !Recurrence::applies_to(failure, outcome.response.status) ||
         recurrence_.confirms(failure, outcome.number, sent_))
       return false;
-    if (retries_[failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);
+    if (retries_[sent.operation->name + failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);
     return true;
   });
   if (const Operation* source = sent.linked_from(world.model))
@@ -273,6 +299,7 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
   recurrence_.saw_success(outcome.number, sent_);
   last_success_ = std::max(last_success_, outcome.number);
   policy_.observe_self(operation, outcome.body);
+  sources_.observe(sent, outcome.deed, outcome.number, outcome.body);
   const bool sound = is_sound(sent, outcome.verdict);
   OperationMemory& memory = memory_of(operation);
   if (sound ? outcome.is_new || !memory.has_seed()
@@ -300,14 +327,24 @@ Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& 
 void Session::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
                         const Handling& handling) const {
   Deeds before = handling.prelude;
-  if (const Thing* keeper = keeper_of(sent.target.get())) {
+  Witnesses witnesses =
+      sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world) : Witnesses();
+  exchange.steps_complete = witnesses.complete;
+  witnesses.own.push_back(sent.target);
+  for (const ThingPtr& thing : witnesses.own) {
+    const Thing* keeper = keeper_of(thing.get());
+    if (keeper == nullptr) continue;
+    if (thing != sent.target && keeper->creation != nullptr) before.push_back(keeper->creation);
     std::ranges::copy_if(keeper->history, std::back_inserter(before),
                          [&](const auto& deed) { return deed->number < outcome.number; });
-    exchange.steps_complete = !keeper->history_lost && keeper->changing == 0 && !keeper->is_orphaned();
+    if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
+      exchange.steps_complete = false;
   }
   std::size_t encoded = 0;
   std::vector<Sender> senders;
-  exchange.steps = steps_to(sent, before, [&](const Draft& draft) {
+  const Draft last = sources_.traced(sent);
+  if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
+  exchange.steps = steps_to(last, before, [&](const Draft& draft) {
     senders.push_back({draft.user});
     return encode(draft);
   });

@@ -9,10 +9,12 @@
 #include "bots/tester/learning.hpp"
 #include "bots/tester/settings.hpp"
 #include "generator/cases/reproduction.hpp"
+#include "generator/state/sources.hpp"
 #include "generator/strategies/bandit.hpp"
 #include "generator/strategies/novelty.hpp"
 #include "generator/strategies/state_graph.hpp"
 #include "oracle/triage/recurrence.hpp"
+#include "oracle/triage/shared_triggers.hpp"
 
 namespace unrest {
 
@@ -110,8 +112,10 @@ class Session {
   std::map<std::size_t, Standing> standings_;
   std::map<std::size_t, StateGraph> states_;
   std::set<std::string> reported_;
+  Sources sources_;
   Novelty novelty_;
   Recurrence recurrence_;
+  SharedTriggers shared_triggers_;
   std::deque<std::pair<Case, std::uint64_t>> suspects_;  // each with when it failed
   std::map<std::string, int> retries_;                   // by cause
   std::optional<Exchange> last_cut_;

@@ -13,6 +13,7 @@
 #include "core/text/text.hpp"
 #include "oracle/invariants/enforcer.hpp"
 #include "oracle/triage/recurrence.hpp"
+#include "oracle/triage/shared_triggers.hpp"
 
 namespace unrest {
 namespace {
@@ -85,6 +86,7 @@ class Audit {
     seen.oracles = &enforcer_;
     seen.has_headers = record.has_response_headers;
     Findings findings = checks_.judge(seen);
+    shared_triggers_.attribute(seen, findings.failures);
     std::erase_if(findings.failures, [&](const Failure& failure) {
       return rests_on_a_gap(failure, record) || (Recurrence::applies_to(failure, record.response.status) &&
                                                  !recurrence_.confirms(failure, moment, moment));
@@ -112,6 +114,7 @@ class Audit {
   std::vector<Oracle> oracles_;
   Enforcer enforcer_;
   Recurrence recurrence_;
+  SharedTriggers shared_triggers_;
   std::unique_ptr<Store> nowhere_ = open_store("none");
   Reporter reporter_{*nowhere_, ""};
   std::string base_url_;

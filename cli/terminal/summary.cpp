@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bots/reporter/formats/remarks.hpp"
 #include "core/text/text.hpp"
 
 namespace unrest {
@@ -33,9 +34,7 @@ void print_fault(Terminal& terminal, const Fault& fault, const CurlOptions& opti
                          : fmt::format(" and {} more", others))
       .line(fmt::format("  {}, {}, {}", fault.check, fault.id, counted(fault.count, "time")), Tone::faint);
   terminal.line("  " + fault.message);
-  if (!fault.trigger.empty()) terminal.line("  trigger: " + fault.trigger);
-  if (fault.is_flaky())
-    terminal.line(fmt::format("  flaky: sent again, it showed {} of {} times", fault.repeats, fault.tries));
+  for (const std::string& remark : remarks_on(fault)) terminal.line("  " + remark);
   const std::string curl = curl_line(fault.steps, options);
   terminal.line("  " + (curl.size() <= longest_curl_shown
                             ? curl

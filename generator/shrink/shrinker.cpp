@@ -156,7 +156,9 @@ Shrinker::Cuts Shrinker::cuts_of_pass(std::size_t pass) const {
 
 Shrinker::Cuts Shrinker::idle_scenes(bool creating) const {
   Cuts cuts;
-  for (std::size_t i = 0; !is_decisive(i); ++i) {
+  // From the last, since what only an idle scene names is idle too.
+  Script rest = base_;
+  for (std::size_t i = base_.size() - std::min(decisive_, base_.size()); i-- > 0;) {
     const Step& step = base_[i].step;
     // The first to hold a marker makes what later paths name by it.
     const auto names_anew = [&](const std::string& marker) {
@@ -168,9 +170,11 @@ Shrinker::Cuts Shrinker::idle_scenes(bool creating) const {
     };
     const bool needed =
         std::ranges::any_of(step.captures,
-                            [&](const Capture& capture) { return is_named_in(base_, capture); }) ||
+                            [&](const Capture& capture) { return is_named_in(rest, capture); }) ||
         std::ranges::any_of(markers_in(step.request.url + step.request.body.value_or("")), names_anew);
-    if (!needed && step.captures.empty() != creating) cuts.push_back({i});
+    if (needed || step.captures.empty() == creating) continue;
+    cuts.insert(cuts.begin(), {i});
+    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
   }
   return cuts;
 }
@@ -229,7 +233,11 @@ std::optional<Script> Shrinker::with_cuts(Cuts cuts) const {
     scene.step.request = with_variables(draft.encode(scene.base_url), marks);
     if (!is_no_less_valid(base_[i], scene, captures)) return std::nullopt;
   }
-  return script;
+  const std::vector<Capture> left = captures_of(script);
+  const auto is_lost = [&](const Capture& capture) {
+    return !has(left, capture) && is_named_in(script, capture);
+  };
+  return std::ranges::any_of(captures, is_lost) ? std::nullopt : std::optional(std::move(script));
 }
 
 std::string Shrinker::trigger() const {

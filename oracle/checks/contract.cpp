@@ -4,6 +4,7 @@
 
 #include "core/http/media_type.hpp"
 #include "core/json/pointer.hpp"
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
 #include "specs/schema/validate.hpp"
@@ -59,6 +60,40 @@ bool is_standard_refusal(int status) {
   return has(std::array{400, 401, 403, 404, 405, 406, 409, 410, 411, 412, 415, 416, 422, 423, 428}, status);
 }
 
+bool is_about_name(const Mismatch& mismatch) {
+  return is_one_of(mismatch.keyword, {"required", "dependentRequired"});
+}
+
+// OpenAPI 2.0 has no way to allow null, so each null has the same cause. One for an empty array can be
+// mended.
+bool is_unsayable_null(const Mismatch& mismatch) {
+  return mismatch.found == type::null && !is_about_name(mismatch) && mismatch.schema->scope != nullptr &&
+         mismatch.schema->scope->dialect == Dialect::swagger2;
+}
+
+// What the answer is about: "book" for /authors/{id}/books and for /books/{id}.
+std::string subject_of(const Observation& seen) {
+  std::vector<std::string> segments = split(seen.operation.path, "/");
+  std::erase_if(segments, [](const std::string& segment) { return segment.empty() || has(segment, '{'); });
+  return !seen.response.succeeded() ? "error" : segments.empty() ? "" : singular(lower(segments.back()));
+}
+
+// A named schema is one place. One that is written out in each operation, in a list here and an envelope
+// there, is known by its subject and its field.
+std::string place_of(const Mismatch& mismatch, const Observation& seen) {
+  const std::string& location = mismatch.schema->location;
+  if (!contains(location, "#/paths/")) return location;
+  const std::size_t field = is_about_name(mismatch) ? std::string::npos : location.rfind("/properties/");
+  return subject_of(seen) + location.substr(std::min(field, location.size()));
+}
+
+std::string cause_of(const Mismatch& mismatch, const Observation& seen) {
+  // A schema at the top is wrong for this path, not in itself.
+  const bool at_top = mismatch.pointer.empty() && seen.response.succeeded();
+  return fmt::format("{}{} {} {}", at_top ? seen.operation.path + " " : "", place_of(mismatch, seen),
+                     mismatch.keyword, is_about_name(mismatch) ? pointer_steps(mismatch.pointer).back() : "");
+}
+
 }  // namespace
 
 void check_status(const Observation& seen, const Finder& finder) {
@@ -85,7 +120,9 @@ void check_status(const Observation& seen, const Finder& finder) {
     return finder.fail(Severity::warning, std::to_string(status), message);
   // Documents that leave out a usual refusal leave it out everywhere.
   if (is_standard_refusal(status)) return finder.fail(Severity::warning, std::to_string(status), message);
-  finder.fail(Severity::error, fmt::format("{} {}", operation.name, status), message);
+  // A framework gives all its creations one status, and a middleware gives its own to any operation.
+  finder.fail(Severity::error,
+              fmt::format("{} {}", seen.response.succeeded() ? operation.method : "any", status), message);
 }
 
 void check_content_type(const Observation& seen, const Finder& finder) {
@@ -114,7 +151,7 @@ void check_headers(const Observation& seen, const Finder& finder) {
   if (promised == nullptr) return;
   for (const Parameter& header : promised->headers) {
     const std::string* text = seen.response.headers.find(header.name);
-    const std::string cause = seen.operation.name + " " + lower(header.name);
+    const std::string cause = lower(header.name);
     if (text == nullptr) {
       // The client removes these two when it decompresses.
       if (!header.required || is_one_of(lower(header.name), {"content-encoding", "content-length"})) continue;
@@ -164,7 +201,9 @@ void check_syntax(const Observation& seen, const Finder& finder) {
                           return Shape::of(content.schema).is_binary();
                         });
   if (error.empty() || download) return;
-  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, response.status),
+  // Errors are written by code that operations share.
+  finder.fail(Severity::error,
+              fmt::format("{} {}", response.succeeded() ? seen.operation.name : "any", response.status),
               fmt::format("the body of a {} {}", response.status, error));
 }
 
@@ -173,17 +212,9 @@ void check_schema(const Observation& seen, const Finder& finder) {
   if (!validation) return;
   std::vector<std::string> causes;
   for (const Mismatch& mismatch : validation->mismatches) {
-    const bool about_name = is_one_of(mismatch.keyword, {"required", "dependentRequired"});
-    // A named schema at the top is wrong for this operation, not in itself.
-    const std::string place = mismatch.pointer.empty() && seen.response.succeeded()
-                                  ? seen.operation.name
-                                  : mismatch.schema->location;
-    std::string cause =
-        place + " " + mismatch.keyword + (about_name ? " " + pointer_steps(mismatch.pointer).back() : "");
-    // OpenAPI 2.0 has no way to allow null, so one warning serves for all of a schema's fields.
-    const bool unsayable = mismatch.found == type::null && !about_name && mismatch.schema->scope != nullptr &&
-                           mismatch.schema->scope->dialect == Dialect::swagger2;
-    if (unsayable) cause = std::string(cut(place, "/properties/").first) + " null";
+    const bool unsayable = is_unsayable_null(mismatch);
+    const bool for_array = (mismatch.schema->types & type::array) != 0;
+    const std::string cause = !unsayable ? cause_of(mismatch, seen) : for_array ? "null array" : "null";
     if (has(causes, cause)) continue;
     causes.push_back(cause);
     finder.fail(unsayable ? Severity::warning : Severity::error, cause,
@@ -199,7 +230,7 @@ void check_write_only(const Observation& seen, const Finder& finder) {
     const bool blanked = value != nullptr && value->is_string() &&
                          string_of(*value).find_first_not_of('*') == std::string::npos;
     if (doubt.keyword != "writeOnly" || blanked) continue;
-    return finder.fail(Severity::error, doubt.schema->location,
+    return finder.fail(Severity::error, place_of(doubt, seen),
                        "the answer shows " + doubt.pointer + ", which is write-only");
   }
 }

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
+#include "oracle/checks/error_gist.hpp"
 #include "oracle/checks/error_text.hpp"
+#include "oracle/checks/stack_trace.hpp"
 
 namespace unrest {
 namespace {
@@ -18,40 +20,21 @@ bool is_oversized(const Request& request) {
   return head > largest_safe_head || (request.body && request.body->size() > largest_safe_body);
 }
 
-struct TraceMark {
-  std::string_view language;
-  std::string_view frame;  // followed by a line number
-  std::string_view context;
-};
-
-constexpr TraceMark trace_marks[] = {
-    {"Python", "\", line ", "Traceback (most recent call last)"},
-    {"Java", ".java:", "at "},
-    {"Kotlin", ".kt:", "at "},
-    {".NET", ".cs:line ", " at "},
-    {"Go", ".go:", "goroutine "},
-    {"JavaScript", ".js:", "    at "},
-    {"TypeScript", ".ts:", "    at "},
-    {"PHP", ".php(", "#0 "},
-    {"Ruby", ".rb:", ":in "},
-};
-
-bool shows_trace(std::string_view text, const TraceMark& mark) {
-  if (!contains(text, mark.context)) return false;
-  for (std::string_view rest = cut(text, mark.frame).second; !rest.empty();
-       rest = cut(rest, mark.frame).second) {
-    if (is_digit(rest.front())) return true;
-  }
-  return false;
-}
-
 }  // namespace
+
+std::string wordless_cause(const Operation& operation, int status) {
+  return fmt::format("{} {}", operation.name, status);
+}
 
 void check_server_error(const Observation& seen, const Finder& finder) {
   const int status = seen.response.status;
   if (status < 500 || (status >= 502 && status <= 504 && is_oversized(seen.request))) return;
-  finder.fail(Severity::error, fmt::format("{} {}", seen.operation.name, status),
-              fmt::format("answered {}{}", status, quoted_error(seen.response)));
+  const ErrorGist gist = gist_of_error(seen.operation, seen.verdict.values, seen.response);
+  // "Not implemented" needs no words.
+  const bool is_shared = gist.is_telling || status == 501;
+  std::string cause = is_shared ? std::to_string(status) : wordless_cause(seen.operation, status);
+  if (!gist.digest.empty()) cause += " " + gist.digest;
+  finder.fail(Severity::error, cause, fmt::format("answered {}{}", status, quoted_error(gist.text)));
 }
 
 void check_no_answer(const Observation& seen, const Finder& finder) {
@@ -68,12 +51,10 @@ void check_no_answer(const Observation& seen, const Finder& finder) {
 void check_stack_trace(const Observation& seen, const Finder& finder) {
   // A successful answer may well hold a trace as its data.
   if (seen.response.status < 400) return;
-  const std::string text = replace_all(seen.response.body, "\\\"", "\"");
-  const auto* mark = std::ranges::find_if(
-      trace_marks, [&](const TraceMark& candidate) { return shows_trace(text, candidate); });
-  if (mark == std::end(trace_marks)) return;
-  finder.fail(Severity::error, std::string(mark->language),
-              fmt::format("the body of a {} shows a {} stack trace", seen.response.status, mark->language));
+  const auto trace = stack_trace_in(seen.response.body);
+  if (!trace) return;
+  finder.fail(Severity::error, std::string(trace->language),
+              fmt::format("the body of a {} shows a {} stack trace", seen.response.status, trace->language));
 }
 
 void check_slow_answer(const Observation& seen, const Finder& finder) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
+#include "oracle/checks/error_gist.hpp"
 #include "oracle/checks/error_text.hpp"
 
 namespace unrest {
@@ -57,9 +58,10 @@ void check_valid_refused(const Observation& seen, const Finder& finder) {
   // A rule that we could not read may forbid the request.
   if (!seen.operation.dependencies_complete) return;
   if (blames_state(seen.response)) return;
-  finder.fail(Severity::warning, seen.operation.name,
-              fmt::format("answered {} to a request that the document allows{}", status,
-                          quoted_error(seen.response)));
+  const ErrorGist gist = gist_of_error(seen.operation, seen.verdict.values, seen.response);
+  finder.fail(
+      Severity::warning, gist.is_telling ? gist.digest : seen.operation.name,
+      fmt::format("answered {} to a request that the document allows{}", status, quoted_error(gist.text)));
 }
 
 }  // namespace unrest

@@ -9,9 +9,11 @@
 namespace unrest {
 namespace {
 
-// Evidence that is sure to repeat beats shorter evidence; then fewer steps win, then fewer bytes.
+// Evidence that is sure to repeat beats shorter evidence; then fewer steps win, then a valid request, then
+// fewer bytes.
 std::size_t evidence_cost(const Exchange& exchange) {
-  std::size_t cost = exchange.steps_complete ? 0 : 100'000;
+  std::size_t cost =
+      (exchange.steps_complete ? 0 : 100'000) + (exchange.validity == Validity::valid ? 0 : 900);
   for (const Step& step : exchange.steps) {
     cost += 1000 + step.request.url.size() + step.request.body.value_or("").size();
     for (const auto& [name, value] : step.request.headers) cost += value.size();

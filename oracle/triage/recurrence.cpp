@@ -1,5 +1,7 @@
 #include "oracle/triage/recurrence.hpp"
 
+#include "core/text/text.hpp"
+
 namespace unrest {
 
 bool Recurrence::applies_to(const Failure& failure, int status) {
@@ -13,7 +15,8 @@ void Recurrence::saw_success(std::uint64_t sent_at, std::uint64_t now) {
 }
 
 bool Recurrence::confirms(const Failure& failure, std::uint64_t sent_at, std::uint64_t now) {
-  Suspicion& suspicion = suspicions_[failure.cause];
+  // An overloaded gateway says the same of every operation, and that makes it no likelier to be a fault.
+  Suspicion& suspicion = suspicions_[join(failure.operations, " ") + failure.cause];
   if (suspicion.total++ == 0 || (suspicion.recovered != 0 && sent_at > suspicion.recovered)) {
     ++suspicion.separate;
     suspicion.last_failed = now;

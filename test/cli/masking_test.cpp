@@ -74,10 +74,10 @@ const std::vector<Entrance> entrances = {
     {"", "auth: {token_command: echo sesame-printed}"},
 };
 
-std::string every_report() {
+std::string every_report(const std::string& stem) {
   std::string flags;
   for (const ReportFormat& format : all_report_formats())
-    flags += " --report " + std::string(format.name) + "=out." + std::string(format.name);
+    flags += " --report " + std::string(format.name) + "=" + stem + "." + std::string(format.name);
   return flags;
 }
 
@@ -105,14 +105,23 @@ TEST_CASE("No secret reaches any output, report or store, wherever it entered") 
     rig.files.write("auth.yaml", "auth: [{name: ada, fixedHeaders: [{name: X-Token, value: sesame-1}]}]");
     const std::string flags = " -u $URL " + entrance.flags + " " + rig.configure(entrance.settings);
     const Run run = rig.run("fuzz " + entrance.spec + " -w 1 --seed 1 -m positive --max-requests 40" + flags +
-                            every_report());
+                            every_report("out"));
     const Run replay = rig.run("replay --spec " + entrance.spec + flags);
-    INFO(run.err << replay.out << replay.err);
+    const Run stored = rig.run("report " + entrance.spec + every_report("stored"));
+    const Run summary = rig.run("report");
+    INFO(run.err << replay.out << replay.err << stored.err);
+    CHECK(stored.status == 0);
+    CHECK(contains(summary.out, "server_error"));
+    for (const ReportFormat& format : all_report_formats()) {
+      CHECK_FALSE(rig.files.read("out." + std::string(format.name)).empty());
+      CHECK_FALSE(rig.files.read("stored." + std::string(format.name)).empty());
+    }
     CHECK(run.status == 1);
     CHECK(replay.status == 1);
     rig.take_log();
     CHECK(echo.has_heard_secret());
-    rig.files.write("terminal.txt", run.out + run.err + replay.out + replay.err);
+    rig.files.write("terminal.txt",
+                    run.out + run.err + replay.out + replay.err + stored.out + stored.err + summary.out);
     CHECK(leaking_files(rig) == Texts{});
   }
 }

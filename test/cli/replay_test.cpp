@@ -89,6 +89,7 @@ TEST_CASE("A fault that shows now and then is flaky in a run and in a replay") {
   const Run run = api.rig.fuzz(only_crates);
   CHECK(run.fault("server_error").at("flaky") == true);
   CHECK(contains(run.out, "flaky: sent again, it showed 1 of 2 times"));
+  CHECK(run.fault("server_error").at("trigger").is_null());
   const Run replay = api.replay();
   CHECK(replay.status == 1);
   CHECK(contains(replay.out, "1 flaky."));
@@ -103,6 +104,63 @@ TEST_CASE("A fault that needs data which its steps do not make is never called f
   const Run replay = api.replay();
   CHECK(replay.status == 2);
   CHECK(contains(replay.out, "could not be tried GET /crates"));
+}
+
+TEST_CASE("A fault whose steps were never seen to fail is fixed only once they have been") {
+  Mendable api(crash_on_seal);
+  REQUIRE(api.rig.fuzz("--max-failures 1" + only_crates).fault("server_error").at("flaky").is_null());
+  api.broken = false;
+  const Run unconfirmed = api.replay();
+  CHECK(unconfirmed.status == 2);
+  CHECK(contains(unconfirmed.out, "never seen to fail"));
+  api.broken = true;
+  CHECK(api.replay().status == 1);
+  api.broken = false;
+  CHECK(api.replay().status == 0);
+}
+
+TEST_CASE("The steps of a fault in a list create the item that shows it") {
+  Mendable api([](Depot& depot, const Request& request) -> std::optional<Response> {
+    if (request.method != "GET" || request.url != "/crates") return std::nullopt;
+    Response list = depot.handle(request);
+    Json crates = json(list.body);
+    for (Json& crate : crates) {
+      if (contains(text_member(crate, "title"), "unr")) crate["title"] = Json::array({crate["title"]});
+    }
+    return answer(200, crates);
+  });
+  const Json fault = api.rig.fuzz(only_crates).fault("response_schema");
+  CHECK(fault.at("steps").size() == 2);
+  CHECK(api.replay().status == 1);
+}
+
+TEST_CASE("A replay knows a crash by its trigger, and takes no other crash for it") {
+  std::string said = "Unterminated string starting at";
+  Rig rig(posting("/jobs", "type: object"), [&](const Request& request) {
+    return body_of(request).is_object() ? answer(204) : answer(500, said);
+  });
+  const Run run = rig.fuzz("-c server_error");
+  REQUIRE(run.report.at("faults").size() == 1);
+  CHECK(contains(run.out, "answered 500 to a body that is missing or cannot be read"));
+  rig.take_log();
+  said = "Expecting property name";
+  CHECK(rig.run("replay").status == 1);
+
+  Rig other(openapi("\n  /jobs: {get: {responses: {204: {description: Done}}}}"),
+            [&](const Request&) { return answer(500, said); });
+  other.fuzz("--max-requests 20");
+  other.take_log();
+  said = "disk full";
+  CHECK(other.run("replay").status == 2);
+}
+
+TEST_CASE("A crash on a malformed id is fixed by a 404") {
+  Mendable api([](Depot&, const Request& request) {
+    return request.url == "/crates/" ? std::optional(answer(500)) : std::nullopt;
+  });
+  REQUIRE(api.rig.fuzz("--writes none" + only_crates).checks() == Texts{"server_error"});
+  api.broken = false;
+  CHECK(api.replay().status == 0);
 }
 
 TEST_CASE("A replay writes to no id that a step holds literally") {

@@ -41,6 +41,25 @@ TEST_CASE("Text from an API stays text in JUnit and HTML") {
   CHECK(contains(rig.files.read("r.xml"), R"(tests="2" failures="1" errors="0")"));
 }
 
+TEST_CASE("JUnit, SARIF, HTML and WFC show a fault's trigger, and that one is flaky") {
+  int calls = 0;
+  Rig rig(openapi(R"(
+  /steady: {get: {parameters: [{name: deep, in: query, schema: {type: boolean}}], responses: &done {204: {description: Done}}}}
+  /shaky: {get: {responses: *done}})"),
+          [&](const Request& request) {
+            const bool fails =
+                request.url == "/shaky" ? ++calls % 2 == 0 : contains(request.url, "deep=true");
+            return answer(fails ? 500 : 204);
+          });
+  brief(rig,
+        "--max-requests 80 --report junit=junit --report sarif=sarif --report html=html --report wfc=wfc");
+  for (const char* format : {"junit", "sarif", "html", "wfc"}) {
+    CAPTURE(format);
+    CHECK(contains(rig.files.read(format), "trigger: query parameter deep is true"));
+    CHECK(contains(rig.files.read(format), "flaky: sent again, it showed 1 of 2 times"));
+  }
+}
+
 TEST_CASE("A run that could not test is not green in JUnit or SARIF") {
   Rig rig(two_pages, always(answer(401)));
   REQUIRE(brief(rig, "--report junit=r.xml --report sarif=r.sarif --baseline b.json").status == 2);

@@ -2,6 +2,7 @@
 
 #include "bots/reporter/formats/formats.hpp"
 #include "bots/reporter/formats/markup.hpp"
+#include "bots/reporter/formats/remarks.hpp"
 #include "core/text/text.hpp"
 #include "core/version.hpp"
 #include "oracle/invariants/oracle_set.hpp"
@@ -89,6 +90,8 @@ Html html_header(const Report& report) {
 
 Html html_fault(const Fault& fault, const Report& report) {
   const std::string excuse = report.excuse_of(fault);
+  Html remarks;
+  for (const std::string& remark : remarks_on(fault)) remarks += html("<p>{}</p>", remark);
   Html more;
   if (fault.operations.size() > 1)
     more += html("<details><summary>{}</summary><pre>{}</pre></details>",
@@ -98,12 +101,13 @@ Html html_fault(const Fault& fault, const Report& report) {
         html("<details><summary>The answer: {}</summary><pre>{}</pre></details>", fault.status, fault.answer);
   return html(R"(<article id="fault-{0}"><h3><span class="{1}">{2}</span> {3}</h3>
 <p class="faint">{4} · <a href="#fault-{0}">{0}</a> · {5}{6}</p>
-<p>{7}</p>
+<p>{7}</p>{10}
 <pre class="curl">{8}</pre>{9}</article>
 )",
               fault.id, excuse.empty() ? name_of(fault.severity) : "known", name_of(fault.severity),
               fault.operations.front(), fault.check, counted(fault.count, "time"),
-              excuse.empty() ? "" : " · " + excuse, fault.message, curl_line(fault.steps, report.curl), more);
+              excuse.empty() ? "" : " · " + excuse, fault.message, curl_line(fault.steps, report.curl), more,
+              remarks);
 }
 
 Html html_faults(const Report& report, bool known) {

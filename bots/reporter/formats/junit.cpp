@@ -2,6 +2,7 @@
 
 #include "bots/reporter/formats/formats.hpp"
 #include "bots/reporter/formats/markup.hpp"
+#include "bots/reporter/formats/remarks.hpp"
 #include "core/text/text.hpp"
 
 namespace unrest {
@@ -38,7 +39,7 @@ std::string faults_in_full(const std::vector<const Fault*>& faults, const Report
     const std::string excuse = report.excuse_of(*fault);
     texts.push_back(fmt::format("{} {}, {}, {}{}\n{}\n{}\n", name_of(fault->severity), fault->check,
                                 fault->id, counted(fault->count, "time"), excuse.empty() ? "" : ", " + excuse,
-                                fault->message, curl_line(fault->steps, report.curl)));
+                                message_with_remarks(*fault, "\n"), curl_line(fault->steps, report.curl)));
   }
   return markup_text(join(texts, "\n"));
 }

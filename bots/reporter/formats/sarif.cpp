@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "bots/reporter/formats/formats.hpp"
+#include "bots/reporter/formats/remarks.hpp"
 #include "core/http/url.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
@@ -37,13 +38,16 @@ Json sarif_location(const std::string& operation, const Report& report) {
 }
 
 Json sarif_result(const Fault& fault, const Report& report) {
-  Json result = {{"ruleId", fault.check},
-                 {"level", name_of(fault.severity)},
-                 {"message", sarif_message(fault.operations.front() + ": " + fault.message)},
-                 {"locations", Json::array({sarif_location(fault.operations.front(), report)})},
-                 {"partialFingerprints", {{"unrestFault/v1", fault.id}}},
-                 {"occurrenceCount", fault.count},
-                 {"properties", {{"id", fault.id}, {"curl", curl_line(fault.steps, report.curl)}}}};
+  Json result = {
+      {"ruleId", fault.check},
+      {"level", name_of(fault.severity)},
+      {"message", sarif_message(fault.operations.front() + ": " + message_with_remarks(fault, "; "))},
+      {"locations", Json::array({sarif_location(fault.operations.front(), report)})},
+      {"partialFingerprints", {{"unrestFault/v1", fault.id}}},
+      {"occurrenceCount", fault.count},
+      {"properties", {{"id", fault.id}, {"curl", curl_line(fault.steps, report.curl)}}}};
+  if (!fault.trigger.empty()) result["properties"]["trigger"] = fault.trigger;
+  if (fault.tries > 0) result["properties"]["flaky"] = fault.is_flaky();
   for (std::size_t index = 1; index < fault.operations.size(); ++index)
     result["relatedLocations"].emplace_back(sarif_location(fault.operations[index], report))["id"] = index;
   if (const std::string excuse = report.excuse_of(fault); !excuse.empty())

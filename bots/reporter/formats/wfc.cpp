@@ -1,4 +1,5 @@
 #include "bots/reporter/formats/formats.hpp"
+#include "bots/reporter/formats/remarks.hpp"
 #include "core/text/text.hpp"
 #include "core/version.hpp"
 
@@ -49,7 +50,8 @@ Json wfc_category(const Fault& fault) {
     return (category.check.empty() || category.check == fault.check) &&
            (category.status == 0 || category.status == fault.status);
   });
-  return {{"id", row.id}, {"code", row.code}, {"context", fault.id + ": " + fault.message}};
+  return {
+      {"id", row.id}, {"code", row.code}, {"context", fault.id + ": " + message_with_remarks(fault, "; ")}};
 }
 
 class WfcWriter {
