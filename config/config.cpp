@@ -4,6 +4,8 @@
 
 #include "config/auth_file.hpp"
 #include "config/ignore_rules.hpp"
+#include "config/monitoring_reader.hpp"
+#include "config/quantities.hpp"
 #include "config/request_parts.hpp"
 #include "config/setting.hpp"
 #include "config/users.hpp"
@@ -34,49 +36,9 @@ std::vector<std::string> api_keys() {
           "proxy",        "checks",          "exclude_checks",
           "include",      "exclude",         "values",
           "dependencies", "baseline",        "ignore",
-          "bots"};
-}
-
-std::vector<std::string> read_names(const Setting& list) {
-  std::vector<std::string> names;
-  for (const Setting& item : list.items()) {
-    names.emplace_back(trim(item.text()));
-    if (names.back().empty()) item.fail(fmt::format("an item of {} is empty", list.key()), "remove it");
-  }
-  return names;
-}
-
-// As on the command line, commas separate them too.
-std::vector<std::string> read_check_names(const Setting& list) {
-  std::vector<std::string> names;
-  for (const std::string& name : split(join(read_names(list), ","), ",")) {
-    if (!trim(name).empty()) names.emplace_back(trim(name));
-  }
-  return names;
-}
-
-std::optional<Duration> read_duration(const Setting& setting) {
-  if (!setting) return std::nullopt;
-  const auto duration = parse_duration(setting.text());
-  if (!duration || *duration <= Duration::zero()) {
-    setting.fail(setting.key() + " is not a length of time above zero", "write it like 500ms, 10s or 2m");
-  }
-  return duration;
-}
-
-std::optional<Rate> read_rate(const Setting& setting) {
-  if (!setting) return std::nullopt;
-  const auto rate = parse_rate(setting.text());
-  if (!rate) setting.fail(setting.key() + " is not a rate", "write it like 20/s, 100/m or none");
-  return rate;
-}
-
-std::optional<std::size_t> read_count(const Setting& setting) {
-  if (!setting) return std::nullopt;
-  const auto count = parse_integer(trim(setting.text()));
-  if (!count || *count < 1)
-    setting.fail(setting.key() + " is not a whole number above zero", "write it like 100");
-  return static_cast<std::size_t>(*count);
+          "bots",         "daily_quota",     "maintenance",
+          "objectives",   "reports",         "spec_refresh",
+          "redact"};
 }
 
 std::string read_tls_verify(const Setting& setting) {
@@ -105,8 +67,8 @@ void read_connection(const Setting& setting, ApiConfig& api) {
 }
 
 void read_scope(const Setting& setting, ApiConfig& api) {
-  api.checks = read_check_names(setting["checks"]);
-  api.exclude_checks = read_check_names(setting["exclude_checks"]);
+  api.checks = read_words(setting["checks"]);
+  api.exclude_checks = read_words(setting["exclude_checks"]);
   api.max_response_time = read_duration(setting["max_response_time"]);
   api.private_operations = read_names(setting["private"]);
   api.include = read_names(setting["include"]);
@@ -146,6 +108,8 @@ ApiConfig read_api(const Setting& setting) {
   read_conduct(setting, api);
   read_connection(setting, api);
   read_scope(setting, api);
+  api.redact = read_words(setting["redact"]);
+  api.monitoring = read_api_monitoring(setting);
   return api;
 }
 
@@ -172,7 +136,8 @@ void check_top_level(const Setting& root) {
     if (root[key].present())
       root[key].fail(key + " is a setting of one API", "move it under apis: {NAME: …}");
   }
-  root.allow_keys({"version", "store", "apis", "dashboard", "alerts"});
+  root.allow_keys(
+      {"version", "store", "apis", "dashboard", "alerts", "retention", "timezone", "heartbeat_timeout"});
 }
 
 }  // namespace
@@ -185,7 +150,20 @@ Result<Config> read_config(const std::string& path, const Surroundings& surround
     check_top_level(root);
     config.store = root["store"].path();
     for (const Setting& api : root["apis"].members()) config.apis.push_back(read_api(api));
+    config.monitoring = read_monitoring(root);
     return config;
+  } catch (const Fatal& fatal) {
+    return fatal.problem();
+  }
+}
+
+Result<std::string> read_store_setting(const std::string& path, const Surroundings& surroundings) {
+  try {
+    NamedValues secrets;
+    const SettingsFile file{read_settings(path, *surroundings.read_file(path)), surroundings, secrets};
+    const Setting root(file);
+    check_top_level(root);
+    return root["store"].path();
   } catch (const Fatal& fatal) {
     return fatal.problem();
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "config/monitoring.hpp"
 #include "core/findings/waiver.hpp"
 #include "core/http/user.hpp"
 #include "core/problem.hpp"
@@ -51,11 +52,15 @@ struct ApiConfig {
   std::vector<OperationRules> dependencies;
   std::string baseline;
   std::vector<Waiver> ignore;
+  std::vector<std::string> redact;  // the names of fields whose values are not to be kept
+
+  ApiMonitoring monitoring;
 };
 
 struct Config {
   std::string store;
   std::vector<ApiConfig> apis;
+  Monitoring monitoring;
   NamedValues secrets;  // the variables that went into credentials, with their values
 };
 
@@ -67,6 +72,9 @@ struct Surroundings {
 
 // Reads an unrest.yaml. Relative paths in it start at its folder.
 Result<Config> read_config(const std::string& path, const Surroundings& surroundings);
+
+// Only its `store`, which takes none of the other settings' variables.
+Result<std::string> read_store_setting(const std::string& path, const Surroundings& surroundings);
 
 // Reads the users of a Web Fuzzing Commons auth file.
 Result<std::vector<User>> read_auth_file(const std::string& path, const Surroundings& surroundings);

@@ -19,6 +19,7 @@
 #include "cli/terminal/summary.hpp"
 #include "core/http/url.hpp"
 #include "core/text/text.hpp"
+#include "store/snapshots.hpp"
 
 namespace unrest {
 namespace {
@@ -208,6 +209,15 @@ class FuzzRun {
   std::optional<Problem> cut_short_;
 };
 
+// For the dashboard. A monitor that watches this API keeps its own, and its bots run by that.
+void keep_document(Store& store, const std::string& api, const Document& document) {
+  const std::vector<BotRecord> bots = store.fleet().bots();
+  const bool watched =
+      std::ranges::any_of(bots, [&](const BotRecord& bot) { return bot.api == api && !bot.worker.empty(); });
+  if (!watched && load_document_files(store, api) != document.files())
+    save_document_files(store, api, document.files());
+}
+
 void require_operations(const Plan& plan, const Api& api) {
   if (!plan.tester.operations.empty()) return;
   for (const Problem& problem : api.problems()) print_problem(problem, "warning");
@@ -240,7 +250,7 @@ int run_fuzz(const Options& options, Settings settings) {
   require_operations(plan, api);
 
   const std::unique_ptr<Store> store = open_store(settings.store);
-  const std::size_t stale = store->ledger(plan.api_name).size();
+  const std::size_t stale = store->ledger(plan.api_name, Entries::unheld).size();
   const std::string lasting_location =
       is_http_url(api.location()) ? api.location() : std::filesystem::absolute(api.location()).string();
   store->save_target({plan.api_name, lasting_location, plan.base_url, plan.writes, loop.now()});
@@ -272,6 +282,7 @@ int run_fuzz(const Options& options, Settings settings) {
   if (ending.writes("har")) report.traffic = sample_of_traffic(*store, plan.api_name);
   if (!ending.write_reports(report)) status = exit_status::could_not_test;
   save_report(*store, plan.api_name, report);
+  keep_document(*store, plan.api_name, document);
   return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bots/stored_document.hpp"
 #include "cli/setup/files.hpp"
 #include "cli/setup/selection.hpp"
 #include "core/http/trouble.hpp"
@@ -57,16 +58,31 @@ Document::Document(const Options& options, Settings& settings, EventLoop& loop)
       location_(settings.api.spec) {
   if (location_.empty())
     throw Fatal({"", "no document was given", "name an OpenAPI file or URL, or pass --config"});
-  const std::string bytes = *fetch_root(duration_flag("--wait-for-schema", options.wait_for_schema));
+  std::string bytes = *fetch_root(duration_flag("--wait-for-schema", options.wait_for_schema));
   OpenApiSource document = *read_openapi_source(settings.secrets.mask(location_), bytes);
   lines_ = lines_under_paths(document.source);
+  files_.emplace_back(document.source.name, std::move(bytes));
   for (const std::string& name : settings.api.overlays) {
-    const Source overlay = *read_source(name, *(is_http_url(name) ? download(name) : read_file(name)));
+    const Source overlay = *read_source(
+        name, *keep(std::string(overlay_mark) + name, is_http_url(name) ? download(name) : read_file(name)));
     if (const auto problem = apply_overlay(overlay, document.source)) throw Fatal(*problem);
   }
   api_ = std::make_unique<Api>(std::move(document),
-                               [this](const std::string& uri) { return fetch_reference(uri); });
+                               [this](const std::string& uri) { return keep(uri, fetch_reference(uri)); });
   add_configured_rules(*api_, settings.api.dependencies);
+}
+
+Document::Document(const NamedValues& files, Settings& settings, EventLoop& loop)
+    : settings_(settings), loop_(loop) {
+  OpenApiSource document = *stored_source(files);
+  lines_ = lines_under_paths(document.source);
+  api_ = std::make_unique<Api>(std::move(document), fetch_among(files));
+  add_configured_rules(*api_, settings.api.dependencies);
+}
+
+Result<std::string> Document::keep(const std::string& location, Result<std::string> bytes) {
+  if (bytes) files_.emplace_back(settings_.secrets.mask(location), *bytes);
+  return bytes;
 }
 
 std::uint32_t Document::line_of(const std::string& operation) const {

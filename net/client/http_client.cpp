@@ -89,6 +89,8 @@ class HttpClient::Pool {
     for (Socket* socket : reads_) socket->cancel();
   }
 
+  const std::map<std::string, Instant>& certificate_expiries() const { return expiries_; }
+
  private:
   Result<OutgoingRequest> prepare(const Request& request, Instant deadline) const {
     const Result<Url> url = parse_url(request.url);
@@ -161,6 +163,7 @@ class HttpClient::Pool {
     }
     const bool secured = co_await connection.start_tls(tls(), outgoing.url.host);
     if (!secured) co_return describe_tls_failure(connection, outgoing.url);
+    if (const auto expiry = connection.certificate_expiry()) expiries_[outgoing.url.origin()] = *expiry;
     co_return std::nullopt;
   }
 
@@ -189,6 +192,7 @@ class HttpClient::Pool {
   std::optional<TlsContext> tls_;
   std::map<std::string, IdleConnections> idle_;
   std::set<Socket*> reads_;
+  std::map<std::string, Instant> expiries_;
 };
 
 HttpClient::HttpClient(EventLoop& loop, ConnectionOptions options)
@@ -198,6 +202,10 @@ HttpClient::~HttpClient() = default;
 
 Task<Response> HttpClient::send(Request request) {
   return pool_->send(std::move(request));
+}
+
+const std::map<std::string, Instant>& HttpClient::certificate_expiries() const {
+  return pool_->certificate_expiries();
 }
 
 void HttpClient::cancel_reads() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "core/http/connection_options.hpp"
@@ -18,6 +19,9 @@ class HttpClient final : public Transport {
   Task<Response> send(Request request) override;
   // Ends the reads in flight as cancelled. Writes go on, since their answers say what to clean up.
   void cancel_reads();
+
+  // By origin, as of its latest handshake.
+  const std::map<std::string, Instant>& certificate_expiries() const;
 
  private:
   class Pool;

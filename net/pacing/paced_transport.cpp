@@ -55,7 +55,7 @@ Task<bool> PacedTransport::wait_for_turn(std::uint64_t interrupts_before) {
     const Instant now = clock_.now();
     const Duration wait = limiter_.try_acquire(now);
     if (wait <= Duration::zero()) co_return true;
-    if (now + wait > deadline_) break;
+    if (wait > deadline_ - now) break;
     const bool slept = co_await clock_.sleep(wait);
     if (!slept) ++interrupts_;
   }

@@ -9,7 +9,8 @@ class RateLimiter {
  public:
   virtual ~RateLimiter() = default;
 
-  // Takes a turn and returns zero, or else returns how long to wait before asking again.
+  // Takes a turn and returns zero, or else returns how long to wait before asking again. Duration::max()
+  // refuses the request.
   virtual Duration try_acquire(Instant now) = 0;
   // Gives no turn before then, as a 429 asks.
   virtual void hold_until(Instant moment) = 0;

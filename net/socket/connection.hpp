@@ -34,6 +34,9 @@ class Connection {
   // Looks, without waiting, whether the peer has neither closed nor sent anything.
   bool is_quiet();
 
+  std::optional<Instant> certificate_expiry() const {
+    return tls_ ? tls_->certificate_expiry() : std::nullopt;
+  }
   End end() const { return end_; }
   std::string describe_end() const;
 

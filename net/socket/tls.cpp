@@ -115,6 +115,14 @@ void TlsSession::take_output(std::string& output) {
   static_cast<void>(BIO_reset(pending));
 }
 
+std::optional<Instant> TlsSession::certificate_expiry() const {
+  const X509* certificate = SSL_get0_peer_certificate(session_.get());
+  std::tm fields{};
+  if (certificate == nullptr || ASN1_TIME_to_tm(X509_get0_notAfter(certificate), &fields) != 1)
+    return std::nullopt;
+  return Instant(std::chrono::seconds(timegm(&fields)));
+}
+
 void TlsSession::note_result(int result) {
   const int error = SSL_get_error(session_.get(), result);
   if (error == SSL_ERROR_NONE || error == SSL_ERROR_WANT_READ) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,7 @@ class TlsSession {
   // Appends what is to be sent to the peer.
   void take_output(std::string& output);
 
+  std::optional<Instant> certificate_expiry() const;  // of the peer's own
   Phase phase() const { return phase_; }
   const std::string& failure() const { return failure_; }
 

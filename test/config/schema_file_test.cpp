@@ -33,6 +33,14 @@ TEST_CASE("The schema of unrest.yaml and its reader know the same keys") {
       {"/definitions/login", with_api("auth: {login: " + odd + "}")},
       {"/definitions/oauth2", with_api("auth: {oauth2: " + odd + "}")},
       {"/definitions/send", with_api("auth: {token_command: t, send: " + odd + "}")},
+      {"/definitions/bot", with_api("bots: [" + odd + "]")},
+      {"/definitions/window", with_api("maintenance: [" + odd + "]")},
+      {"/definitions/objectives", with_api("objectives: " + odd)},
+      {"/definitions/objective", with_api("objectives: {latency: " + odd + "}")},
+      {"/definitions/alert", "{alerts: [" + odd + "]}"},
+      {"/definitions/email", "{alerts: [{email: " + odd + "}]}"},
+      {"/definitions/dashboard", "{dashboard: " + odd + "}"},
+      {"/definitions/retention", "{retention: " + odd + "}"},
       {"/definitions/value_rule", with_api("values: [" + odd + "]")},
       {"/definitions/ignore_rule", with_api("ignore: [" + odd + "]")}};
   const Json schema = *parse_json(config_schema()).value;
