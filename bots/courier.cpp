@@ -24,7 +24,7 @@ Courier::Courier(CourierSettings settings, Transport& transport, Clock& clock, S
       transport_(transport),
       clock_(clock),
       secrets_(secrets),
-      stream_(stream) {
+      stream_(stream), redactor_(settings_.redact) {
   Transport& counted = *this;
   for (const User& user : settings_.users)
     identities_.emplace_back(user, settings_.base_url, counted, clock, secrets);
@@ -58,7 +58,7 @@ Request Courier::signed_request(Request request, Sender sender) const {
 }
 
 Request Courier::as_evidence(Request request, Sender sender) const {
-  return secrets_.mask(signed_request(std::move(request), sender));
+  return redactor_.apply_to_step(secrets_.mask(signed_request(std::move(request), sender)));
 }
 
 Task<Response> Courier::send_patiently(Request request, std::string operation) {
@@ -68,7 +68,8 @@ Task<Response> Courier::send_patiently(Request request, std::string operation) {
       publish({.operation = operation, .response = std::move(response)});
       continue;
     }
-    if (response.trouble != Trouble::unreachable) {
+    missed_ += response.trouble == Trouble::cancelled ? 1 : 0;
+    if (response.trouble != Trouble::unreachable || escort_) {
       ever_connected_ = ever_connected_ || response.trouble != Trouble::cancelled;
       co_return response;
     }
@@ -86,6 +87,14 @@ Task<Response> Courier::send_patiently(Request request, std::string operation) {
 }
 
 Task<Response> Courier::deliver(Request request, Sender sender, std::string operation) {
+  Task<Response> delivery = escort_ ? escort_(std::move(request), sender, std::move(operation))
+                                    : deliver_unescorted(std::move(request), sender, std::move(operation));
+  Response response = co_await delivery;
+  missed_ += escort_ && (response.trouble == Trouble::outage || !response.was_sent()) ? 1 : 0;
+  co_return response;
+}
+
+Task<Response> Courier::deliver_unescorted(Request request, Sender sender, std::string operation) {
   Identity& identity = identities_[sender.user];
   const bool real = sender.credentials == Sender::Credentials::real;
   // A failed renewal leaves the old token, and the 401s then speak for themselves.
@@ -127,6 +136,7 @@ void Courier::publish_unjudged(Request request, Response response, std::string p
 }
 
 void Courier::mask(Exchange& exchange) const {
+  redactor_.apply(exchange);
   Secrets issued;
   const auto masked = [&](const std::string& text) { return issued.mask(secrets_.mask(text)); };
   // Only the evidence for faults is kept, so only that is worth searching.

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "bots/redactor.hpp"
 #include "bots/stream.hpp"
 #include "net/auth/identity.hpp"
 
@@ -26,6 +27,7 @@ struct CourierSettings {
   std::vector<User> users;  // at least one, who may have no credentials
   // Names the operation of a request that no tester made, such as a login.
   std::function<std::string(const Request&)> operation_of = [](const Request&) { return ""; };
+  std::vector<std::string> redact;  // the names of fields
 };
 
 // A bot's way to the API and to the stream. It signs requests, renews tokens, waits out 429s, notices
@@ -39,6 +41,11 @@ class Courier : private Transport {
   Task<std::optional<Problem>> prepare();
   // `operation` only tells which 401s are the same as earlier ones.
   Task<Response> deliver(Request request, Sender sender, std::string operation);
+  // From now on `deliver` goes through the escort, who also decides when the API is gone.
+  using Escort = std::function<Task<Response>(Request request, Sender sender, std::string operation)>;
+  void escort_by(Escort escort) { escort_ = std::move(escort); }
+  Task<Response> deliver_unescorted(Request request, Sender sender, std::string operation);
+
   // Delivers and publishes a request that nobody judges.
   Task<Response> run_errand(Request request, std::string user, std::string purpose);
   void publish(Exchange exchange);
@@ -55,6 +62,8 @@ class Courier : private Transport {
   const std::string& base_url() const { return settings_.base_url; }
   Clock& clock() { return clock_; }
   std::uint64_t requests() const { return requests_; }
+  // The requests that were given up on our side, or lost to an outage.
+  std::uint64_t missed() const { return missed_; }
   // Set once the API cannot be reached, and waiting has not helped.
   const std::optional<Problem>& outage() const { return outage_; }
 
@@ -69,10 +78,13 @@ class Courier : private Transport {
   Clock& clock_;
   Secrets& secrets_;
   ExchangeConsumer& stream_;
+  Escort escort_;
+  mutable Redactor redactor_;  // it learns from what it masks
   std::deque<Identity> identities_;
   std::set<std::pair<std::size_t, std::string>> refusing_fresh_tokens_;  // user and operation
   std::uint64_t published_ = 0;
   std::uint64_t requests_ = 0;
+  std::uint64_t missed_ = 0;
   bool ever_connected_ = false;
   std::optional<Problem> outage_;
 };

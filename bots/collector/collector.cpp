@@ -43,8 +43,8 @@ LedgerEntry with_texts(LedgerEntry entry,
 
 }  // namespace
 
-void Collector::resume(const std::string& base_url) {
-  for (const LedgerEntry& entry : store_.ledger(api_)) {
+void Collector::resume(const std::string& base_url, const std::vector<LedgerEntry>& entries) {
+  for (const LedgerEntry& entry : entries) {
     if (!same_origin(entry.base_url, base_url)) continue;
     hold(with_texts(entry,
                     [&](std::string_view text, bool in_url) { return supplied_.reveal(text, in_url); }));
@@ -87,6 +87,10 @@ void Collector::give_up(Leftover leftover) {
 const LedgerEntry* Collector::find(const std::string& id) const {
   const auto found = entries_.find(id);
   return found == entries_.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Collector::entry_ids() const {
+  return latest_first([](const LedgerEntry&) { return true; });
 }
 
 void Collector::consume(const Exchange& exchange) {
@@ -265,6 +269,7 @@ Task<int> Collector::search(LedgerEntry entry) {
 Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
   int status = 0;
   bool searched = false;
+  const std::uint64_t missed = courier_.missed();
   // Deleting one page's worth may bring more into view.
   for (bool found = !entry.key_pointers.empty() && !entry.list_urls.empty(); found;) {
     const std::size_t known = live();
@@ -274,7 +279,7 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
     if (found) co_await remove_located(workers);
   }
   // Other credentials may yet be able to search.
-  if (courier_.outage() || status == 401 || find(entry.id) == nullptr) co_return;
+  if (courier_.outage() || courier_.missed() != missed || status == 401 || find(entry.id) == nullptr) co_return;
   if (!entry.answered && (!searched || entry.marked_fields.empty())) {
     give_up({entry.operation, "",
              "its creation got no answer, and no listing could tell whether it took place", false});

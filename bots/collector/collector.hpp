@@ -26,8 +26,8 @@ class Collector final : public ExchangeConsumer {
   Collector(Store& store, std::string api, Courier& courier, const Secrets& supplied)
       : store_(store), api_(std::move(api)), courier_(courier), supplied_(supplied) {}
 
-  // Takes on what the store's ledger holds from earlier runs against that server.
-  void resume(const std::string& base_url);
+  // Takes on those of the store's entries that earlier runs made on that server.
+  void resume(const std::string& base_url, const std::vector<LedgerEntry>& entries);
   // Whether the store's ledger has an entry with that marker.
   bool is_marker_taken(const std::string& marker) const;
   // Once this returns, the entry outlives a kill.
@@ -35,6 +35,7 @@ class Collector final : public ExchangeConsumer {
   void forget(const std::string& id);
   void give_up(Leftover leftover);
   const LedgerEntry* find(const std::string& id) const;
+  std::vector<std::string> entry_ids() const;
   void consume(const Exchange& exchange) override;
 
   // For someone else's resource that has come to carry our marker.

@@ -1,6 +1,7 @@
 #include "bots/miner/discretion.hpp"
 
 #include "core/http/url.hpp"
+#include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "generator/values/marker.hpp"
 #include "oracle/expression/predicate.hpp"
@@ -13,6 +14,21 @@ namespace {
 constexpr std::size_t calls_searched = 20;
 constexpr std::size_t items_searched = 200;
 constexpr std::size_t shortest_token = 8;
+constexpr std::size_t most_shunned = 10'000;
+
+bool shows_mask(std::string_view text) {
+  const std::string_view name = cut(cut(text, "${").second, "}").first;
+  return !name.empty() && std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; });
+}
+
+// Plain, as the names of fields are compared.
+std::vector<std::string> names_in_expression(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return contains(".,()[]'\"!", std::string_view(&c, 1)); }, ' ');
+  std::vector<std::string> names = split(text, " ");
+  for (std::string& name : names) name = plain_name(name);
+  std::erase(names, "");
+  return names;
+}
 
 // Fields named "key" or "session" also hold words and links, which are worth mining.
 bool may_be_secret(std::string_view name, std::string_view value) {
@@ -78,6 +94,34 @@ void find_secrets(const Json& value, Secrets& secrets) {
     find_secrets(items[index], secrets);
 }
 
+void mask_for_keeping(Request& request, Headers& headers, std::string& body, const Secrets& given, const Json* parsed) {
+  Secrets issued;
+  find_secrets(request, issued);
+  if (request.body) find_secrets(parse_json(*request.body).value.value_or(nullptr), issued);
+  find_secrets(headers, issued);
+  if (parsed != nullptr) {
+    find_secrets(*parsed, issued);
+  } else if (!body.empty()) {
+    find_secrets(parse_json(body).value.value_or(nullptr), issued);
+  }
+  for (const Secrets* secrets : {&given, &std::as_const(issued)}) {
+    if (secrets->variables().empty()) continue;
+    request = secrets->mask(request);
+    for (const auto& [name, value] : std::exchange(headers, {})) headers.add(name, secrets->mask(value));
+    body = secrets->mask(body);
+  }
+}
+
+void Discretion::shun(std::string_view name) {
+  if (shunned_.size() < most_shunned) shunned_.insert(plain_name(name));
+}
+
+void Discretion::shun_masked(const Json& value, const std::string& name) {
+  if (value.is_string() && shows_mask(string_of(value))) shun(name);
+  for (const Json& item : elements_of(value)) shun_masked(item, name);
+  for (const auto& [key, inner] : members_of(value)) shun_masked(inner, key);
+}
+
 void Discretion::notice(const Request& request, const Call& call) {
   Noticed& noticed = by_operation_[call.operation->name];
   if (++noticed.calls[call.status] > calls_searched) return;
@@ -97,6 +141,8 @@ bool Discretion::gives_away(const Oracle& oracle) const {
   const Result<Predicate> predicate = Predicate::parse(oracle.expression);
   // One that is past the language's limits could not be read back.
   if (!predicate || shows_any_marker(oracle.expression) || contains(oracle.expression, "${")) return true;
+  if (!shunned_.empty() && std::ranges::any_of(names_in_expression(oracle.expression), [&](const std::string& name) { return shunned_.contains(name); }))
+    return true;
   const auto reveals = [&](const Json& literal) {
     if (!literal.is_string() && !literal.is_number()) return false;
     // In a regular expression it is escaped, and of a prefix only its start is there.

@@ -1,7 +1,5 @@
 #include "bots/miner/miner_bot.hpp"
 
-#include <set>
-
 #include "oracle/invariants/oracle_set.hpp"
 
 namespace unrest {
@@ -57,37 +55,40 @@ void MinerBot::sample(const Exchange& exchange) {
       exchange.response.body};
 }
 
-// Besides the user's secrets, an exchange may hold a token that the API has issued.
-KeptExchange MinerBot::masked(KeptExchange exchange) const {
-  Secrets issued;
-  find_secrets(exchange.request, issued);
-  if (const ParsedJson sent = parse_json(exchange.request.body.value_or("")); sent.value)
-    find_secrets(*sent.value, issued);
-  find_secrets(exchange.headers, issued);
-  if (const ParsedJson body = parse_json(exchange.body); body.value) find_secrets(*body.value, issued);
-  const auto mask = [&](const std::string& text) { return issued.mask(secrets_.mask(text)); };
-  Headers headers;
-  for (const auto& [name, value] : exchange.headers) headers.add(name, mask(value));
-  return {std::move(exchange.operation), issued.mask(secrets_.mask(exchange.request)), exchange.status,
-          std::move(headers), mask(exchange.body)};
+void store_mined(Store& store, const std::string& api, const std::vector<Oracle>& mined) {
+  store.atomically(api, [&] {
+    std::map<OracleKey, Oracle> known;
+    const std::vector<Oracle> stored = store.oracles(api);
+    for (const Oracle& oracle : stored) known.emplace(key_of(oracle), oracle);
+    std::vector<Oracle> changed = merge_mined(stored, mined);
+    std::erase_if(changed, [&](const Oracle& oracle) {
+      const auto before = known.extract(key_of(oracle));
+      return before && before.mapped() == oracle;
+    });
+    std::vector<Oracle> dropped;
+    dropped.reserve(known.size());
+    for (const auto& [key, oracle] : known) dropped.push_back(oracle);
+    if (!changed.empty() || !dropped.empty()) store.save_mined(api, changed, dropped);
+  });
 }
 
 std::vector<Oracle> MinerBot::save(const std::vector<Oracle>& relations) {
-  std::vector<Oracle> mined = discretion_.screen(miner_.oracles());
+  std::vector<Oracle> mined = oracles();
   mined.insert(mined.end(), relations.begin(), relations.end());
-  std::vector<Oracle> dropped = store_.oracles(api_);
-  const std::vector<Oracle> merged = merge_mined(dropped, mined);
-  std::set<OracleKey> lasting;
-  for (const Oracle& oracle : merged) lasting.insert(key_of(oracle));
-  std::erase_if(dropped, [&](const Oracle& oracle) { return lasting.contains(key_of(oracle)); });
-  store_.save_mined(api_, merged, dropped);
+  store_mined(store_, api_, mined);
+  save_samples();
+  return mined;
+}
 
+void MinerBot::save_samples() {
   std::vector<KeptExchange> samples;
   for (auto& [operation, reservoir] : std::exchange(reservoirs_, {})) {
-    for (KeptExchange& exchange : reservoir.kept) samples.push_back(masked(std::move(exchange)));
+    for (KeptExchange& exchange : reservoir.kept) {
+      mask_for_keeping(exchange.request, exchange.headers, exchange.body, secrets_);
+      samples.push_back(std::move(exchange));
+    }
   }
-  store_.add_samples(api_, samples);
-  return mined;
+  if (!samples.empty()) store_.add_samples(api_, samples);
 }
 
 }  // namespace unrest

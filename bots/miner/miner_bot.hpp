@@ -12,6 +12,9 @@
 
 namespace unrest {
 
+// Adds to the store's oracles as `merge_mined` does.
+void store_mined(Store& store, const std::string& api, const std::vector<Oracle>& mined);
+
 // Mines the successes of sound requests, and keeps a sample of them.
 class MinerBot final : public ExchangeConsumer {
  public:
@@ -21,6 +24,11 @@ class MinerBot final : public ExchangeConsumer {
   void consume(const Exchange& exchange) override;
   // Adds what this run found, and the relations that it tried, to the store's oracles, and returns them.
   std::vector<Oracle> save(const std::vector<Oracle>& relations = {});
+  // Its two halves. The samples are those since they were last saved.
+  std::vector<Oracle> oracles() const { return discretion_.screen(miner_.oracles()); }
+  void save_samples();
+
+  Discretion& discretion() { return discretion_; }
 
   const Miner& miner() const { return miner_; }
   std::vector<Note> notes() const { return discretion_.screen(miner_.notes()); }
@@ -35,7 +43,7 @@ class MinerBot final : public ExchangeConsumer {
   };
 
   void sample(const Exchange& exchange);
-  KeptExchange masked(KeptExchange exchange) const;
+  
 
   Store& store_;
   std::string api_;

@@ -368,7 +368,8 @@ std::optional<Case> Session::take_suspect() {
 }
 
 void Session::conclude() {
-  for (Exchange& addendum : learning.release(true)) courier.publish(std::move(addendum));
+  // A run that was stopped had no chance to find the rules that would explain its refusals.
+  for (Exchange& addendum : learning.release(!settings.should_stop())) courier.publish(std::move(addendum));
   if (courier.outage() && last_cut_) courier.publish(*std::exchange(last_cut_, std::nullopt));
 }
 

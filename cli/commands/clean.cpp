@@ -20,7 +20,7 @@ std::optional<Target> choose_target(Store& store, const Options& options, const 
   std::vector<std::string> others;
   for (Target target : store.targets()) {
     std::vector<std::string> origins;
-    for (const LedgerEntry& entry : store.ledger(target.api))
+    for (const LedgerEntry& entry : store.ledger(target.api, Entries::unheld))
       add_once(origins, parse_url(entry.base_url)->origin());
     for (const std::string& origin : origins) {
       if (!same_origin(target.base_url, origin)) target.base_url = origin;
@@ -71,7 +71,7 @@ int run_clean(const Options& options) {
       .add(target->base_url, Tone::strong)
       .line(" with rate limit " + describe_rate(rate_for(settings.api, target->base_url)));
   if (options.dry_run) {
-    for (const LedgerEntry& entry : store->ledger(target->api)) {
+    for (const LedgerEntry& entry : store->ledger(target->api, Entries::unheld)) {
       terminal.line(entry.located ? "delete  " + entry.removal.url
                                   : fmt::format("search  for what {} made with the marker {}",
                                                 entry.operation, entry.marker));
@@ -83,7 +83,7 @@ int run_clean(const Options& options) {
   place_credentials_for(*target, options, settings, loop);
   // To a stranger, many APIs say that a private resource is not there.
   if (!has_credentials(settings.api) &&
-      std::ranges::any_of(store->ledger(target->api),
+      std::ranges::any_of(store->ledger(target->api, Entries::unheld),
                           [](const LedgerEntry& entry) { return !entry.user.empty(); })) {
     throw Fatal({"", "these resources were created with credentials",
                  "pass the credentials that the run had; they are never stored"});
@@ -91,7 +91,7 @@ int run_clean(const Options& options) {
   ApiLink link(loop, settings, {.producer = "clean", .base_url = target->base_url});
   if (const auto problem = loop.run(link.courier().prepare())) throw Fatal(*problem);
   Collector collector(*store, target->api, link.courier(), settings.supplied);
-  collector.resume(target->base_url);
+  collector.resume(target->base_url, store->ledger(target->api, Entries::unheld));
   loop.run(collector.collect_all(options.workers));
 
   const std::vector<Leftover> left = collector.left_behind();

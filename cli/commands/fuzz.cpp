@@ -255,6 +255,7 @@ int run_fuzz(const Options& options, Settings settings) {
       is_http_url(api.location()) ? api.location() : std::filesystem::absolute(api.location()).string();
   store->save_target({plan.api_name, lasting_location, plan.base_url, plan.writes, loop.now()});
   RunOracles oracles(from_files, *store, plan.api_name, plan.tester.operations, settings.secrets);
+  for (const std::string& name : settings.api.redact) oracles.miner().discretion().shun(name);
   FuzzRun run(loop, settings, plan, *store, oracles);
   run.run(terminal, [&](const FaultBook& book) {
     return options.max_failures && known.count_new(book, ending.fail_on) >= *options.max_failures;

@@ -13,6 +13,7 @@ constexpr Rate usual_rate{20};
 CourierSettings with_users(CourierSettings courier, const ApiConfig& api) {
   courier.headers = api.headers;
   courier.users = api.users;
+  courier.redact = api.redact;
   return courier;
 }
 

@@ -21,6 +21,10 @@ std::string final_segment(std::string_view url) {
   return percent_decode(path.substr(path.rfind('/') + 1));
 }
 
+std::string item_key(const CoverageItem& item) {
+  return std::string(criterion_table.at(row_of(item.criterion)).name) + " " + item.name;
+}
+
 std::string_view flow_verb(const Operation& operation) {
   if (operation.method == "GET") return "read";
   if (operation.method == "DELETE") return "delete";
@@ -112,6 +116,33 @@ void CoverageMeter::record(const Exchange& exchange) {
   for (const std::size_t index : covered_by(exchange)) items[index].covered = true;
   if (exchange.response.succeeded()) return note_creation(*entry->operation, exchange);
   for (const std::size_t index : entry->checklist->inputs_of(exchange)) items[index].tried = true;
+}
+
+Json CoverageMeter::memory() const {
+  Json memory = Json::object();
+  for (const auto& [operation, entry] : entries_) {
+    if (entry.statuses.empty()) continue;
+    Json& own = memory[operation] = {{"statuses", entry.statuses}};
+    for (const CoverageItem& item : entry.checklist->items) {
+      if (item.covered || item.tried) own["items"][item_key(item)] = item.covered;
+    }
+  }
+  return memory;
+}
+
+void CoverageMeter::recall(const Json& memory) {
+  for (const auto& [operation, own] : members_of(memory)) {
+    Entry* entry = entry_of(operation);
+    if (entry == nullptr) continue;
+    for (const Json& status : elements_of(member(own, "statuses"))) {
+      if (status.is_number_integer()) entry->statuses.insert(status.get<int>());
+    }
+    for (CoverageItem& item : entry->checklist->items) {
+      const Json& covered = member(member(own, "items"), item_key(item));
+      item.tried = item.tried || !covered.is_null();
+      item.covered = item.covered || covered == true;
+    }
+  }
 }
 
 std::optional<Wish> CoverageMeter::next_wish(const Operation& operation) {

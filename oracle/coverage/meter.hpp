@@ -20,6 +20,10 @@ class CoverageMeter {
 
   // An input that no successful request has had yet. Each is handed out only a few times.
   std::optional<Wish> next_wish(const Operation& operation);
+  // What has been covered, by name, so that a meter of a changed document can take it up too.
+  Json memory() const;
+  void recall(const Json& memory);
+
   // `left_out` gives, by operation, why it was not tested.
   Coverage result(const std::map<std::string, std::string>& left_out);
 

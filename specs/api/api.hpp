@@ -43,6 +43,10 @@ class Api {
   void add_rule(std::size_t index, RuleText rule) { entries_.at(index).rules.push_back(std::move(rule)); }
   // The operation, or why it cannot be read.
   const Result<Operation>& operation(std::size_t index);
+  // Where an operation and its path stand, and the files that they refer to.
+  std::pair<Node, Node> definition(std::size_t index) const { return {entries_.at(index).node, entries_.at(index).path_item}; }
+  Library& library() { return library_; }
+
   // Grows as operations are compiled.
   const std::vector<Problem>& problems() const { return library_.problems(); }
 
