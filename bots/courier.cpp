@@ -24,7 +24,8 @@ Courier::Courier(CourierSettings settings, Transport& transport, Clock& clock, S
       transport_(transport),
       clock_(clock),
       secrets_(secrets),
-      stream_(stream), redactor_(settings_.redact) {
+      stream_(stream),
+      redactor_(settings_.redact) {
   Transport& counted = *this;
   for (const User& user : settings_.users)
     identities_.emplace_back(user, settings_.base_url, counted, clock, secrets);

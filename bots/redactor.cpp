@@ -57,19 +57,22 @@ std::string Redactor::scrub_pairs(std::string_view pairs, Values which) const {
   std::vector<std::string> scrubbed = split(pairs, "&");
   for (std::string& pair : scrubbed) {
     const auto [name, value] = cut(pair, "=");
-    if ((which == Values::named_too && is_named(decode_query_text(name))) || is_known(decode_query_text(value)))
+    if ((which == Values::named_too && is_named(decode_query_text(name))) ||
+        is_known(decode_query_text(value)))
       pair = std::string(name) + "=" + mask;
   }
   return join(scrubbed, "&");
 }
 
 std::string Redactor::scrub_body(std::string body, Values which) const {
-  if (ParsedJson parsed = parse_json(body); parsed.value) return scrub(*parsed.value, which) ? json_text(*parsed.value) : body;
+  if (ParsedJson parsed = parse_json(body); parsed.value)
+    return scrub(*parsed.value, which) ? json_text(*parsed.value) : body;
   if (which == Values::known) return scrub_pairs(body, which);
   // In a format that is not taken apart here, nobody can say where the field ends.
   std::string letters = lower(body);
   std::erase_if(letters, [](char c) { return c == '_' || c == '-'; });
-  return std::ranges::any_of(names_, [&](const std::string& name) { return contains(letters, name); }) ? mask : body;
+  return std::ranges::any_of(names_, [&](const std::string& name) { return contains(letters, name); }) ? mask
+                                                                                                       : body;
 }
 
 Headers Redactor::scrub_headers(const Headers& headers, Values which) const {
@@ -99,7 +102,8 @@ std::string Redactor::scrub_message(std::string message, const std::vector<std::
     if (value.size() >= shortest_telling_value) message = replace_all(message, value, mask);
   }
   const std::string letters = plain_name(message);
-  const bool names_one = std::ranges::any_of(names_, [&](const std::string& name) { return contains(letters, name); });
+  const bool names_one =
+      std::ranges::any_of(names_, [&](const std::string& name) { return contains(letters, name); });
   std::vector<std::string> pieces = split(message, "\"");
   for (std::size_t quoted = 1; quoted < pieces.size(); quoted += 2) {
     if (is_known(pieces[quoted]) || (names_one && !is_named(pieces[quoted]))) pieces[quoted] = mask;
@@ -117,7 +121,8 @@ void Redactor::apply(Exchange& exchange) {
   }
   if (hashes_.size() > most_values_remembered) older_hashes_ = std::exchange(hashes_, {});
   for (const std::string& value : values) {
-    const bool is_echo = shows_any_marker(value) || (exchange.request.body && contains(*exchange.request.body, value));
+    const bool is_echo =
+        shows_any_marker(value) || (exchange.request.body && contains(*exchange.request.body, value));
     if (value.size() >= shortest_telling_value && !is_echo) hashes_.insert(stable_hash(value));
   }
 
@@ -129,7 +134,8 @@ void Redactor::apply(Exchange& exchange) {
     if (value.size() >= shortest_telling_value && !parse_number(value) && contains(response.body, value))
       response.body = replace_all(response.body, value, mask);
   }
-  for (Failure& failure : exchange.failures) failure.message = scrub_message(std::move(failure.message), values);
+  for (Failure& failure : exchange.failures)
+    failure.message = scrub_message(std::move(failure.message), values);
   for (Note& note : exchange.notes) note.message = scrub_message(std::move(note.message), values);
   for (Step& step : exchange.steps) step.request = apply_to_step(std::move(step.request));
 }

@@ -18,7 +18,8 @@ class Redactor {
   explicit Redactor(const std::vector<std::string>& names);
 
   void apply(Exchange& exchange);
-  // Of a step of a reproduction. The values that Unrest made up stay, since it could not be sent without them.
+  // Of a step of a reproduction. The values that Unrest made up stay, since it could not be sent without
+  // them.
   Request apply_to_step(Request request) const;
 
  private:

@@ -225,6 +225,11 @@ void add_fuzz_flags(Flags& flags, Options& options) {
       .flag("--no-color", options.no_color, "As NO_COLOR does");
 }
 
+void add_monitor_flags(Flags& flags, Options& options) {
+  flags.text("CONFIG", "", options.config, "The configuration (unrest.yaml)")
+      .text("--store", "PATH", options.store, "In place of the configuration's");
+}
+
 std::string fuzz_footer() {
   std::string text = "Strategies:\n";
   for (const Strategy& strategy : all_strategies())
@@ -330,10 +335,36 @@ constexpr Command command_table[] = {
            .flag("--schema", options.print_schema, "Only print the JSON Schema of unrest.yaml");
      },
      run_init},
+    {"monitor", "Watch APIs without pause, and serve the dashboard",
+     [](Flags& flags, Options& options) {
+       add_monitor_flags(flags, options);
+       flags.text("--log-format", "json|text", options.log_format, "Text on a terminal, and otherwise JSON");
+     },
+     run_monitor},
+    {"status", "Show a monitor's APIs and bots",
+     [](Flags& flags, Options& options) {
+       add_monitor_flags(flags, options);
+       flags.flag("--json", options.json, "Print JSON")
+           .flag("--no-color", options.no_color, "As NO_COLOR does");
+     },
+     run_status},
+    {"bot", "Start, stop, pause, resume or run a monitor's bots",
+     [](Flags& flags, Options& options) {
+       flags.text("ACTION", "", options.action, "start, stop, pause, resume or run")
+           .rest("BOT", options.arguments,
+                 "steady, shop/steady, or shop for all its testers; the CONFIG may stand among them")
+           .text("--config", "FILE", options.config, "The monitor's configuration (unrest.yaml)")
+           .text("--api", "NAME", options.api, "Whose bot, where several APIs have one of that name")
+           .text("--store", "PATH", options.store, "The monitor's store, in place of the configuration's")
+           .flag("--no-color", options.no_color, "As NO_COLOR does");
+     },
+     run_bot},
     {"demo", "Start the bundled API and test it",
      [](Flags& flags, Options& options) {
        flags.flag("--serve", options.serve, "Only serve it")
-           .text("--listen", "HOST:PORT", options.listen, "Where --serve listens (127.0.0.1:8380)")
+           .flag("--monitor", options.monitor, "Watch it with the daemon and its dashboard")
+           .text("--listen", "HOST:PORT", options.listen,
+                 "Where --serve listens (127.0.0.1:8380), or the dashboard does")
            .list("--faults", options.faults,
                  "Planted faults to switch on: all, none or names (all; none with --serve)")
            .flag("--list-faults", options.list_faults, "List the planted faults")

@@ -77,9 +77,11 @@ struct Options {
   std::string dashboard_listen;
   std::vector<std::string> dashboard_hosts;
 
+  std::string log_format;   // monitor
   bool json = false;        // inspect
   std::uint64_t count = 1;  // generate
   bool serve = false;       // demo
+  bool monitor = false;
   bool list_faults = false;
   std::string listen = "127.0.0.1:8380";
   std::vector<std::string> faults;

@@ -54,6 +54,10 @@ struct Objectives {
   Objective latency;       // the most seconds at the 95th percentile
   Duration window = std::chrono::minutes(5);
   Duration certificate = std::chrono::days(14);  // the least that is left of it
+
+  bool has_limits() const {
+    return availability.degraded || availability.down || latency.degraded || latency.down;
+  }
 };
 
 struct ApiMonitoring {

@@ -89,7 +89,8 @@ Duration Controller::tick(Instant now) {
   } catch (const Fatal& fatal) {
     endure(fatal.problem(), now);
   }
-  const bool unsettled = std::ranges::any_of(seats_, [&](const auto& entry) { return entry.second.runner.is_unsettled(now); });
+  const bool unsettled =
+      std::ranges::any_of(seats_, [&](const auto& entry) { return entry.second.runner.is_unsettled(now); });
   return unsettled || draining_ ? close_tick : calm_tick;
 }
 
@@ -139,7 +140,8 @@ void Controller::consult_store(Instant now) {
 
   for (; !unsaved_log_.empty(); unsaved_log_.pop_front()) {
     const LogEntry& entry = unsaved_log_.front();
-    store_.history().add_event(entry.api, {entry.time, event_kind::log, entry.bot, entry.level, entry.message});
+    store_.history().add_event(entry.api,
+                               {entry.time, event_kind::log, entry.bot, entry.level, entry.message});
   }
 }
 
@@ -152,8 +154,9 @@ bool Controller::must_leave(const Seat& seat) const {
 // One that is down when the monitor ends is started once more, to delete or count what the testers left.
 bool Controller::has_last_duty(const Seat& seat) const {
   const BotRecord& bot = seat.runner.record;
-  return draining_ && !trouble_ && seat.held && !seat.retired && (bot.kind == "collector" || bot.kind == "reporter") &&
-         bot.orders != Orders::stop && !seat.runner.has_left() && bot.state != "crashing" && bot.state != "waiting";
+  return draining_ && !trouble_ && seat.held && !seat.retired &&
+         (bot.kind == "collector" || bot.kind == "reporter") && bot.orders != Orders::stop &&
+         !seat.runner.has_left() && bot.state != "crashing" && bot.state != "waiting";
 }
 
 bool Controller::claims(Seat& seat, const BotRecord& stored, Instant now) {
@@ -206,7 +209,8 @@ void Controller::tell(Seat& seat, Instant now) {
   BotRecord& record = seat.runner.record;
   record.worker = self_.id;
   const bool same_state = record.state == seat.told.state && record.pid == seat.told.pid;
-  const bool can_wait = same_state && record.state == "running" && now - record.since > time_between_activities &&
+  const bool can_wait = same_state && record.state == "running" &&
+                        now - record.since > time_between_activities &&
                         now - seat.told_at < time_between_activities;
   if (record == seat.told || can_wait) return;
   store_.fleet().tell(record);

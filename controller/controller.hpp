@@ -15,8 +15,8 @@ struct Roster {
   Duration heartbeat_timeout{};
 };
 
-// Keeps its share of a roster's bots running. Any number of controllers may share a store: each holds its bots
-// under one lease, and gives each life of a bot a fencing token of its own.
+// Keeps its share of a roster's bots running. Any number of controllers may share a store: each holds its
+// bots under one lease, and gives each life of a bot a fencing token of its own.
 class Controller {
  public:
   Controller(Store& store, Roster roster, Runner::Log log);
@@ -27,7 +27,8 @@ class Controller {
   // Kills what still runs, and gives up the lease.
   void resign();
 
-  // Does all that is due, and says how soon it wants to be called again. A child's end should call it at once.
+  // Does all that is due, and says how soon it wants to be called again. A child's end should call it at
+  // once.
   Duration tick(Instant now);
 
   bool is_drained() const;
@@ -42,7 +43,7 @@ class Controller {
     std::optional<Instant> vacant_since;
     Instant told_at;
     bool held = false;
-    bool retired = false;  // it is no longer on the roster
+    bool retired = false;   // it is no longer on the roster
     bool yielding = false;  // to another worker
   };
 
@@ -64,9 +65,9 @@ class Controller {
 
   bool enrolled_ = false;
   bool draining_ = false;
-  int leaving_now_ = 0;       // the place in the order of leaving whose turn it is
-  std::ptrdiff_t room_ = 0;   // for more bots
-  int starts_left_ = 0;       // in this tick
+  int leaving_now_ = 0;      // the place in the order of leaving whose turn it is
+  std::ptrdiff_t room_ = 0;  // for more bots
+  int starts_left_ = 0;      // in this tick
   Instant last_tick_;
   std::optional<Instant> renewed_;
   std::optional<Problem> trouble_;

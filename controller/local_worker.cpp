@@ -39,10 +39,11 @@ Worker this_worker() {
   gethostname(host.data(), host.size() - 1);
   std::error_code absent;
   // Under hidepid, another user's processes look dead.
-  Worker self{.host = host.data(),
-              .place = fmt::format("{} {} {}", first_line_of("/proc/sys/kernel/random/boot_id"),
-                                   std::filesystem::read_symlink("/proc/self/ns/pid", absent).string(), getuid()),
-              .pid = getpid()};
+  Worker self{
+      .host = host.data(),
+      .place = fmt::format("{} {} {}", first_line_of("/proc/sys/kernel/random/boot_id"),
+                           std::filesystem::read_symlink("/proc/self/ns/pid", absent).string(), getuid()),
+      .pid = getpid()};
   self.id = worker_id(self);
   return self;
 }
@@ -58,7 +59,8 @@ std::vector<BotRecord> bots_as_they_are(Fleet& fleet) {
     if (!is_known_dead(worker, self)) continue;
     for (BotRecord& bot : bots) {
       if (bot.worker == worker.id)
-        std::tie(bot.worker, bot.state, bot.activity, bot.pid) = std::tuple("", "stopped", "no monitor runs it", 0);
+        std::tie(bot.worker, bot.state, bot.activity, bot.pid) =
+            std::tuple("", "stopped", "no monitor runs it", 0);
     }
   }
   return bots;

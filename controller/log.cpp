@@ -16,8 +16,10 @@ std::string log_as_json(const LogEntry& entry) {
 }
 
 std::string log_as_text(const LogEntry& entry) {
-  const std::string who = entry.api.empty() ? "" : entry.api + (entry.bot.empty() ? "" : "/" + entry.bot) + ": ";
-  return printable(fmt::format("{} {:7} {}{}", format_date_time(entry.time), entry.level, who, entry.message));
+  const std::string who =
+      entry.api.empty() ? "" : entry.api + (entry.bot.empty() ? "" : "/" + entry.bot) + ": ";
+  return printable(
+      fmt::format("{} {:7} {}{}", format_date_time(entry.time), entry.level, who, entry.message));
 }
 
 }  // namespace unrest

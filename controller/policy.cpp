@@ -33,7 +33,9 @@ std::ptrdiff_t room_for_bots(const Worker& self, std::size_t roster_size, const 
     if (worker.roster == self.roster && worker.id != self.id) others.push_back(worker.id);
   }
   const auto share = static_cast<std::ptrdiff_t>((roster_size + others.size()) / (others.size() + 1));
-  const auto room_of = [&](const std::string& id) { return share - std::ranges::count(bots, id, &BotRecord::worker); };
+  const auto room_of = [&](const std::string& id) {
+    return share - std::ranges::count(bots, id, &BotRecord::worker);
+  };
   std::ptrdiff_t room_elsewhere = 0;
   for (const std::string& other : others) room_elsewhere += std::max<std::ptrdiff_t>(room_of(other), 0);
   return std::max(room_of(self.id), -room_elsewhere);

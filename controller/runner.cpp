@@ -61,7 +61,8 @@ void Runner::hear(const std::string& line, Instant now) {
   if (const std::string state = text_member(said, "state"); !state.empty()) {
     last_heard_ = now;
     has_spoken_ = true;
-    const bool on_trial = back_off_.keeps_crashing() && record.state == "crashing" && now - started_ < life_that_counts;
+    const bool on_trial =
+        back_off_.keeps_crashing() && record.state == "crashing" && now - started_ < life_that_counts;
     if (!on_trial) enter(state, text_member(said, "activity"), now);
     return;
   }
@@ -79,13 +80,15 @@ void Runner::watch(Instant now, Duration heartbeat_timeout) {
   if (!is_alive()) return;
   const std::optional<ChildExit> exit = child_->exit();
   const std::vector<std::string> lines = child_->lines();
-  for (std::size_t index = lines.size() - std::min(lines.size(), most_lines_at_once); index < lines.size(); ++index)
+  for (std::size_t index = lines.size() - std::min(lines.size(), most_lines_at_once); index < lines.size();
+       ++index)
     hear(lines[index], now);
   if (exit) return bury(*exit, now);
 
   const bool silent = now - last_heard_ > heartbeat_timeout;
   if (!silent && !(asked_to_leave_ && now - *asked_to_leave_ > longest_leaving)) return;
-  last_words_ = silent ? "it hung: no heartbeat for " + describe_duration(now - last_heard_) : "it took too long to leave";
+  last_words_ = silent ? "it hung: no heartbeat for " + describe_duration(now - last_heard_)
+                       : "it took too long to leave";
   child_->signal(SIGKILL);
 }
 
@@ -104,7 +107,8 @@ void Runner::bury(const ChildExit& exit, Instant now) {
     return enter("waiting", last_words_, now);
   }
   ++record.restarts;
-  const Duration delay = back_off_.after_crash(now - started_, exit.signal != SIGKILL && exit.signal != SIGTERM);
+  const Duration delay =
+      back_off_.after_crash(now - started_, exit.signal != SIGKILL && exit.signal != SIGTERM);
   next_start_ = now + delay;
   const std::string cause = last_words_.empty() ? "it " + exit.text() : last_words_;
   note("error", fmt::format("{}; restarting in {}", cause, describe_duration(delay)), now);
@@ -112,7 +116,8 @@ void Runner::bury(const ChildExit& exit, Instant now) {
 }
 
 bool Runner::is_unsettled(Instant now) const {
-  return is_alive() ? record.state == "starting" || asked_to_leave_ : next_start_ > now && next_start_ - now < 1s;
+  return is_alive() ? record.state == "starting" || asked_to_leave_
+                    : next_start_ > now && next_start_ - now < 1s;
 }
 
 void Runner::ask_to_leave(Instant now) {

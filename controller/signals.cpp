@@ -21,7 +21,8 @@ sigset_t awaited_signals() {
 
 void on_child_change(int /*signal*/) {
   const int saved = errno;
-  for (siginfo_t info{}; waitid(P_ALL, 0, &info, WSTOPPED | WNOHANG) == 0 && info.si_pid != 0; info.si_pid = 0)
+  for (siginfo_t info{}; waitid(P_ALL, 0, &info, WSTOPPED | WNOHANG) == 0 && info.si_pid != 0;
+       info.si_pid = 0)
     kill(info.si_pid, SIGKILL);
   kill(getpid(), child_news);
   errno = saved;
@@ -36,7 +37,7 @@ void take_over_signals() {
   for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_DFL);
   // Past a limit on the size of files, a write then fails as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = on_child_change;
   action.sa_flags = SA_RESTART;
   sigaction(SIGCHLD, &action, nullptr);
@@ -53,7 +54,9 @@ Signal await_signal(Duration longest) {
   const auto seconds = std::chrono::floor<std::chrono::seconds>(longest);
   const timespec limit{seconds.count(), std::chrono::nanoseconds(longest - seconds).count()};
   const int number = sigtimedwait(&signals, nullptr, &limit);
-  return number == SIGHUP ? Signal::reload : number == SIGTERM || number == SIGINT ? Signal::terminate : Signal::none;
+  return number == SIGHUP                        ? Signal::reload
+         : number == SIGTERM || number == SIGINT ? Signal::terminate
+                                                 : Signal::none;
 }
 
 }  // namespace unrest

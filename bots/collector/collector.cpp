@@ -279,7 +279,8 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
     if (found) co_await remove_located(workers);
   }
   // Other credentials may yet be able to search.
-  if (courier_.outage() || courier_.missed() != missed || status == 401 || find(entry.id) == nullptr) co_return;
+  if (courier_.outage() || courier_.missed() != missed || status == 401 || find(entry.id) == nullptr)
+    co_return;
   if (!entry.answered && (!searched || entry.marked_fields.empty())) {
     give_up({entry.operation, "",
              "its creation got no answer, and no listing could tell whether it took place", false});

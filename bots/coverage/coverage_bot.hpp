@@ -9,6 +9,9 @@
 
 namespace unrest {
 
+// The snapshot in which a monitor keeps its meter's memory.
+constexpr const char* coverage_snapshot = "coverage";
+
 // A request that adds to the coverage, after those that set it up.
 struct CoveringCall {
   std::string operation;

@@ -16,7 +16,8 @@ constexpr int rest_for_work = 20;
 
 JournalReader::JournalReader(Post& post, std::uint64_t again)
     : post_(post),
-      position_(post.store.journal().rewind(post.api, post.store.journal().position(post.api, post.name), again)),
+      position_(
+          post.store.journal().rewind(post.api, post.store.journal().position(post.api, post.name), again)),
       last_news_(post.loop.now()) {}
 
 bool JournalReader::read(const std::function<void(Exchange&)>& take) {

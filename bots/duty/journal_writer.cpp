@@ -15,7 +15,8 @@ constexpr std::size_t longest_journal_body = 1 << 20;
 void JournalWriter::consume(const Exchange& exchange) {
   Exchange& kept = unsaved_.emplace_back(exchange);
   Response& response = kept.response;
-  mask_for_keeping(kept.request, response.headers, response.body, secrets_, exchange.sound ? exchange.sound->body : nullptr);
+  mask_for_keeping(kept.request, response.headers, response.body, secrets_,
+                   exchange.sound ? exchange.sound->body : nullptr);
   response.detail = secrets_.mask(response.detail);
   for (std::string* body : {&response.body, kept.request.body ? &*kept.request.body : nullptr}) {
     if (body == nullptr) continue;

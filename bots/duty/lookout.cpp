@@ -39,7 +39,8 @@ bool is_ours_alone(const Response& response) {
 std::uint64_t kind_of_answer(const std::string& operation, const Response& response) {
   std::string text = response.status >= 500 ? response.body.substr(0, telling_bytes) : "";
   std::erase_if(text, is_digit);
-  return stable_hash(fmt::format("{} {} {} {}", operation, response.status, response.headers.get("Content-Type"), text));
+  return stable_hash(
+      fmt::format("{} {} {} {}", operation, response.status, response.headers.get("Content-Type"), text));
 }
 
 std::string complaint_about(const std::string& operation, const Response& response) {
@@ -63,7 +64,8 @@ Lookout::Lookout(Courier& courier, std::function<void(Duration)> slow_down)
 
 void Lookout::add_canary(const std::string& operation, Request request) {
   const auto known = canaries_.find(operation);
-  if (known != canaries_.end() && (known->second.is_plain || known->second.request.url.size() < request.url.size()))
+  if (known != canaries_.end() &&
+      (known->second.is_plain || known->second.request.url.size() < request.url.size()))
     return;
   const bool is_plain = !has(operation, '{') && !has(request.url, '?');
   canaries_[operation] = {operation, std::move(request), is_plain};
@@ -91,7 +93,8 @@ Task<Response> Lookout::deliver(Request request, Sender sender, std::string oper
 }
 
 void Lookout::note_success(const std::string& operation, const Request& request, const Response& response) {
-  if (request.method == "GET" && operation.starts_with("GET ") && !request.body) add_canary(operation, request);
+  if (request.method == "GET" && operation.starts_with("GET ") && !request.body)
+    add_canary(operation, request);
 
   const double seconds = in_seconds(response.elapsed);
   double& usual = usual_seconds_.try_emplace(operation, seconds).first->second;
@@ -132,9 +135,12 @@ std::vector<Lookout::Canary> Lookout::jury_for(const std::string& suspect) const
   for (const auto& [operation, canary] : canaries_) {
     if (operation != suspect) others.push_back(canary);
   }
-  std::ranges::sort(others, {}, [](const Canary& canary) { return std::pair(!canary.is_plain, stable_hash(canary.operation)); });
+  std::ranges::sort(others, {}, [](const Canary& canary) {
+    return std::pair(!canary.is_plain, stable_hash(canary.operation));
+  });
   others.resize(std::min(others.size(), other_jurors));
-  if (const auto own = canaries_.find(suspect); own != canaries_.end()) others.insert(others.begin(), own->second);
+  if (const auto own = canaries_.find(suspect); own != canaries_.end())
+    others.insert(others.begin(), own->second);
   return others;
 }
 
@@ -151,7 +157,10 @@ Task<bool> Lookout::canaries_fail(std::string suspect) {
                        (canary.is_plain && (response.status == 403 || response.absent()));
     if (fails && failed++ == 0) reason = complaint_about(canary.operation, response);
     const bool acquits = response.succeeded() && canary.operation == suspect;
-    sent.push_back({.operation = canary.operation, .strategy = "canary", .request = canary.request, .response = std::move(response)});
+    sent.push_back({.operation = canary.operation,
+                    .strategy = "canary",
+                    .request = canary.request,
+                    .response = std::move(response)});
     if (acquits || 2 * failed > jury.size() || 2 * (sent.size() - failed) >= jury.size()) break;
   }
   const bool down = 2 * failed > jury.size();

@@ -11,9 +11,9 @@
 
 namespace unrest {
 
-// Tells an outage from a fault, before anyone judges or learns from an answer. At a bad answer of a new kind it
-// sends canaries: reads that have succeeded before. If most of those fail too, the API is down, the answer is
-// withheld, and nothing more is sent until `probe` finds the API back.
+// Tells an outage from a fault, before anyone judges or learns from an answer. At a bad answer of a new kind
+// it sends canaries: reads that have succeeded before. If most of those fail too, the API is down, the answer
+// is withheld, and nothing more is sent until `probe` finds the API back.
 class Lookout {
  public:
   // Escorts all that the courier delivers. `slow_down` is called while the API struggles.
@@ -46,8 +46,8 @@ class Lookout {
 
   Courier& courier_;
   std::function<void(Duration)> slow_down_;
-  std::map<std::string, Canary> canaries_;    // by operation
-  std::map<std::uint64_t, Instant> cleared_;  // kinds of bad answer that were no outage, and when
+  std::map<std::string, Canary> canaries_;       // by operation
+  std::map<std::uint64_t, Instant> cleared_;     // kinds of bad answer that were no outage, and when
   std::map<std::string, double> usual_seconds_;  // by operation
   Turnstile vetting_;
   std::optional<std::string> outage_;

@@ -26,7 +26,8 @@ Outpost::Outpost(Post& post, OutpostSettings settings, Secrets& secrets)
       settings_(std::move(settings)),
       maintenance_(settings_.maintenance, local_offset),
       client_(post.loop, settings_.connection),
-      limiter_(post.store.fleet(), post.api, post.loop, settings_.rate, settings_.daily_quota, [this] { return is_barred(); }),
+      limiter_(post.store.fleet(), post.api, post.loop, settings_.rate, settings_.daily_quota,
+               [this] { return is_barred(); }),
       paced_(client_, limiter_, post.loop),
       journal_(post.store.journal(), post.api, secrets),
       courier_(settings_.courier, paced_, post.loop, secrets, stream_),
@@ -79,9 +80,11 @@ bool Outpost::is_barred() {
 
 void Outpost::save_certificate() {
   const auto& expiries = client_.certificate_expiries();
-  const auto found = expiries.empty() ? expiries.end() : expiries.find(parse_url(courier_.base_url())->origin());
+  const auto found =
+      expiries.empty() ? expiries.end() : expiries.find(parse_url(courier_.base_url())->origin());
   if (found == expiries.end() || std::exchange(certificate_, found->second) == found->second) return;
-  post_.store.save_snapshot(post_.api, certificate_snapshot, std::to_string(found->second.time_since_epoch() / 1s));
+  post_.store.save_snapshot(post_.api, certificate_snapshot,
+                            std::to_string(found->second.time_since_epoch() / 1s));
 }
 
 Task<bool> Outpost::log_in() {
@@ -113,7 +116,8 @@ Task<bool> Outpost::clear_the_way() {
     outage_pause_ = std::max(outage_pause_, first_outage_pause);
   }
   co_await post_.rest(outage_pause_);
-  outage_pause_ = std::clamp(2 * outage_pause_, first_outage_pause, logged_in_ ? longest_outage_pause : longest_login_pause);
+  outage_pause_ = std::clamp(2 * outage_pause_, first_outage_pause,
+                             logged_in_ ? longest_outage_pause : longest_login_pause);
   if (logged_in_) {
     co_await lookout_.probe();
   } else {
@@ -126,12 +130,14 @@ Task<> Outpost::clean_up(Collector* collector, std::size_t workers) {
   ++cleaning_;
   limiter_.exceed_quota(true);
   if (!logged_in_) co_await log_in();
+  if (lookout_.outage() && !post_.is_dismissed()) co_await lookout_.probe();
   if (logged_in_) co_await collector->collect_all(workers);
   limiter_.exceed_quota(--cleaning_ > 0);
   journal_.flush();
   for (const Leftover& left : collector->left_behind()) {
     if (left.retriable && courier_.missed() > 0) continue;
-    post_.log("warning", "left behind by " + left.operation + (left.url.empty() ? "" : ": " + left.url) + " (" + left.reason + ")");
+    post_.log("warning", "left behind by " + left.operation + (left.url.empty() ? "" : ": " + left.url) +
+                             " (" + left.reason + ")");
   }
   for (const std::string& id : collector->entry_ids()) post_.store.release_entry(post_.api, id);
 }

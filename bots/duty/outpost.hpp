@@ -40,7 +40,12 @@ class Outpost {
   Lookout& lookout() { return lookout_; }
 
   // Whether testing has to stop, or not to start.
-  bool is_hindered() const { return post_.is_leaving() || is_obstructed() || lookout_.outage() || !logged_in_; }
+  bool is_hindered() const {
+    return post_.is_leaving() || is_obstructed() || lookout_.outage() || !logged_in_;
+  }
+  bool lacks_only_login() const {
+    return !logged_in_ && !is_obstructed() && outage_pause_ == Duration::zero();
+  }
   // Does one step toward ending that: waits, logs in or probes. Says whether the way is clear.
   Task<bool> clear_the_way();
   // Deletes what the collector holds, past any hindrance but an outage or maintenance.

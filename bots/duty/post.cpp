@@ -62,13 +62,20 @@ void Post::refresh() {
   } catch (const Fatal&) {
     if (errands_ == 0) throw;
   }
-  for (const auto& [snapshot, version] : versions_relied_on_) leaving_ = leaving_ || versions_[snapshot] != version;
+  for (const auto& [snapshot, version] : versions_relied_on_)
+    leaving_ = leaving_ || versions_[snapshot] != version;
   leaving_ = leaving_ || refreshed_ - started_ > longest_life;
   beat();
 }
 
 void Post::leave_when_changed(const std::string& snapshot) {
   versions_relied_on_.try_emplace(snapshot, versions_[snapshot]);
+}
+
+bool Post::is_outdated() {
+  std::map<std::string, std::int64_t> versions = store.snapshot_versions(api);
+  return std::ranges::any_of(versions_relied_on_,
+                             [&](const auto& relied) { return versions[relied.first] != relied.second; });
 }
 
 bool Post::has_changed(const std::string& snapshot) {
@@ -113,7 +120,8 @@ void Post::tell(const char* state, std::string activity) {
 }
 
 void Post::beat() const {
-  say_to_controller(is_paused() ? Json{{"state", "paused"}} : Json{{"state", state_}, {"activity", secrets_.mask(activity_)}});
+  say_to_controller(is_paused() ? Json{{"state", "paused"}}
+                                : Json{{"state", state_}, {"activity", secrets_.mask(activity_)}});
 }
 
 void Post::log(const char* level, const std::string& message) const {

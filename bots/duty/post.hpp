@@ -14,13 +14,14 @@ namespace unrest {
 // What every bot's process has: its heartbeat, its lease, its orders and its log.
 //
 // It speaks to the controller in JSON Lines on standard output. {"state", "activity"} is a heartbeat, and
-// {"level", "message"} a line of the log; the level "fatal" says why it is about to end. Exit status 0 asks to be
-// started anew. Whatever else goes wrong ends the process too, since a fresh one knows how to go on.
+// {"level", "message"} a line of the log; the level "fatal" says why it is about to end. Exit status 0 asks
+// to be started anew. Whatever else goes wrong ends the process too, since a fresh one knows how to go on.
 class Post {
  public:
   static constexpr int store_away_status = 75;  // no crash: the store is full or away, or the lease has ended
 
-  Post(EventLoop& loop, Store& store, const Secrets& secrets, std::string api, std::string name, std::int64_t token);
+  Post(EventLoop& loop, Store& store, const Secrets& secrets, std::string api, std::string name,
+       std::int64_t token);
   Post(const Post&) = delete;
   Post& operator=(const Post&) = delete;
   ~Post();
@@ -34,8 +35,9 @@ class Post {
   // Whether it should finish what it is doing and end.
   bool is_leaving() const { return leaving_; }
   bool is_dismissed() const { return dismissed_; }  // and that, because the controller has asked
-  void leave() { leaving_ = true; }
   void leave_when_changed(const std::string& snapshot);
+  // Whether that has happened, by the store and not by the last pulse.
+  bool is_outdated();
   // Whether the snapshot has been saved since the last call; at first, whether there is one.
   bool has_changed(const std::string& snapshot);
   // Reads the pulse and sends a heartbeat. Throws Fenced.
@@ -50,6 +52,7 @@ class Post {
   // While there are more begun than ended, a store that is away does not end the process.
   void begin_errand() { ++errands_; }
   void end_errand() { --errands_; }
+  bool is_on_errand() const { return errands_ > 0; }
 
   void doing(std::string activity) { tell("running", std::move(activity)); }
   void waiting(std::string reason) { tell("waiting", std::move(reason)); }

@@ -24,8 +24,9 @@ SharedLimiter::SharedLimiter(Fleet& fleet, std::string api, const Clock& clock, 
     : fleet_(fleet), api_(std::move(api)), clock_(clock), is_barred_(std::move(is_barred)) {
   if (rate.count > 0) wanted_.gap = std::chrono::ceil<Duration>(rate.period / rate.count * gap_margin);
   wanted_.daily_quota = daily_quota;
-  wanted_.count = daily_quota ? turns_booked_under_quota
-                              : std::clamp<std::int64_t>(booked_ahead / std::max(wanted_.gap, 1us), 1, most_turns_booked);
+  wanted_.count =
+      daily_quota ? turns_booked_under_quota
+                  : std::clamp<std::int64_t>(booked_ahead / std::max(wanted_.gap, 1us), 1, most_turns_booked);
 }
 
 Duration SharedLimiter::try_acquire(Instant now) {

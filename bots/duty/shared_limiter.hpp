@@ -10,13 +10,13 @@
 
 namespace unrest {
 
-// Spaces the requests of all an API's bots, wherever they run. A process books a few turns ahead in the store,
-// and lets those go that it is late for, so that no burst can form.
+// Spaces the requests of all an API's bots, wherever they run. A process books a few turns ahead in the
+// store, and lets those go that it is late for, so that no burst can form.
 class SharedLimiter final : public RateLimiter {
  public:
   // A request is refused while `is_barred`.
-  SharedLimiter(Fleet& fleet, std::string api, const Clock& clock, Rate rate, std::optional<std::int64_t> daily_quota,
-                std::function<bool()> is_barred);
+  SharedLimiter(Fleet& fleet, std::string api, const Clock& clock, Rate rate,
+                std::optional<std::int64_t> daily_quota, std::function<bool()> is_barred);
 
   Duration try_acquire(Instant now) override;
   void hold_until(Instant moment) override;

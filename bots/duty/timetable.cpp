@@ -13,7 +13,8 @@ Instant next_round(const BotConfig& bot, Instant last_start, Instant now, const 
 std::optional<Instant> Maintenance::end_of_window(Instant now, Duration ahead) {
   std::optional<Instant> end;
   for (MaintenanceWindow& window : windows_) {
-    if (window.cron && now - window.length >= window.start) window.start = window.cron->next(now - window.length, zone_);
+    if (window.cron && now - window.length >= window.start)
+      window.start = window.cron->next(now - window.length, zone_);
     if (now + ahead >= window.start && now - window.length < window.start)
       end = std::max(end.value_or(now), window.start + window.length);
   }

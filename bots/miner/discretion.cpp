@@ -94,7 +94,8 @@ void find_secrets(const Json& value, Secrets& secrets) {
     find_secrets(items[index], secrets);
 }
 
-void mask_for_keeping(Request& request, Headers& headers, std::string& body, const Secrets& given, const Json* parsed) {
+void mask_for_keeping(Request& request, Headers& headers, std::string& body, const Secrets& given,
+                      const Json* parsed) {
   Secrets issued;
   find_secrets(request, issued);
   if (request.body) find_secrets(parse_json(*request.body).value.value_or(nullptr), issued);
@@ -141,7 +142,9 @@ bool Discretion::gives_away(const Oracle& oracle) const {
   const Result<Predicate> predicate = Predicate::parse(oracle.expression);
   // One that is past the language's limits could not be read back.
   if (!predicate || shows_any_marker(oracle.expression) || contains(oracle.expression, "${")) return true;
-  if (!shunned_.empty() && std::ranges::any_of(names_in_expression(oracle.expression), [&](const std::string& name) { return shunned_.contains(name); }))
+  if (!shunned_.empty() &&
+      std::ranges::any_of(names_in_expression(oracle.expression),
+                          [&](const std::string& name) { return shunned_.contains(name); }))
     return true;
   const auto reveals = [&](const Json& literal) {
     if (!literal.is_string() && !literal.is_number()) return false;

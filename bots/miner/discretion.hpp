@@ -17,7 +17,8 @@ void find_secrets(const Request& request, Secrets& secrets);
 void find_secrets(const Headers& headers, Secrets& secrets);
 void find_secrets(const Json& value, Secrets& secrets);
 
-// Masks the `given` secrets, and those that the exchange seems to carry. `parsed` is the body, if it is at hand.
+// Masks the `given` secrets, and those that the exchange seems to carry. `parsed` is the body, if it is at
+// hand.
 void mask_for_keeping(Request& request, Headers& headers, std::string& body, const Secrets& given,
                       const Json* parsed = nullptr);
 

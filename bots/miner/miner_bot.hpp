@@ -43,7 +43,6 @@ class MinerBot final : public ExchangeConsumer {
   };
 
   void sample(const Exchange& exchange);
-  
 
   Store& store_;
   std::string api_;

@@ -113,8 +113,8 @@ Task<> treat_all(Crew crew, std::vector<Patient>* patients, Task<bool> (*treat)(
 
 }  // namespace
 
-Task<std::vector<Fault>> triage_faults(Crew crew, std::vector<Fault> faults) {
-  crew.session.begin_retrying(triage_budget(crew.session));
+Task<std::vector<Fault>> triage_faults(Crew crew, std::vector<Fault> faults, std::optional<Budget> budget) {
+  crew.session.begin_retrying(budget.value_or(triage_budget(crew.session)));
   std::vector<Patient> patients;
   patients.reserve(faults.size());
   for (Fault& fault : faults) {

@@ -4,6 +4,7 @@
 
 #include "core/text/text.hpp"
 #include "store/records.hpp"
+#include "store/snapshots.hpp"
 
 namespace unrest {
 
@@ -100,6 +101,10 @@ void save_report(Store& store, const std::string& api, const Report& report) {
   parts.save("calls", report.started, std::move(calls));
 }
 
+void save_coverage(Store& store, const std::string& api, Instant started, const Coverage& coverage) {
+  ReportParts(store, api).save("coverage", started, coverage);
+}
+
 // Without the record of a run, the steps themselves tell which secrets they name.
 CurlOptions curl_options_for(const std::vector<Fault>& faults, CurlOptions options) {
   for (const Fault& fault : faults) {
@@ -139,7 +144,11 @@ StoredReport load_report(Store& store, const Target& target) {
   std::erase_if(report.faults, [](const Fault& fault) { return fault.fixed; });
   std::ranges::stable_sort(report.faults, std::greater(), &Fault::severity);
   report.curl = curl_options_for(report.faults, report.curl);
-  if (report.operations.empty()) add_totals(report, store.totals(target.api));
+  if (report.operations.empty()) {
+    add_totals(report, store.totals(target.api));
+    report.failed_exchanges = store.history().total(target.api).failed;
+    report.dependencies = load_rules(store, target.api);
+  }
   for (const Fault& fault : report.faults) {
     if (fault.last_seen < target.tested) {
       report.notes.push_back({"earlier_fault", fault.operations.front(),

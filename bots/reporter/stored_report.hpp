@@ -11,6 +11,9 @@ namespace unrest {
 
 void save_report(Store& store, const std::string& api, const Report& report);
 
+// For a monitor, which has no end of its run to wait for.
+void save_coverage(Store& store, const std::string& api, Instant started, const Coverage& coverage);
+
 struct StoredReport {
   Report report;                            // with no subjects, which take the document
   std::map<std::string, Request> examples;  // for those, by operation

@@ -18,6 +18,10 @@ int run_oracles(const Options& options);
 int run_replay(const Options& options);
 int run_clean(const Options& options);
 int run_store(const Options& options);
+int run_monitor(const Options& options);
+int run_status(const Options& options);
+int run_bot(const Options& options);
 int run_demo(const Options& options);
+int run_demo_monitor(const Options& options);
 
 }  // namespace unrest

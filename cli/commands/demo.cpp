@@ -52,6 +52,7 @@ int run_demo(const Options& options) {
       print_raw(fmt::format("{}\t{}\t{}\t{}\n", fault.name, fault.check, fault.operation, fault.description));
     return exit_status::passed;
   }
+  if (options.monitor) return run_demo_monitor(options);
   std::vector<std::string> faults =
       options.faults.empty() && !options.serve ? std::vector<std::string>{"all"} : options.faults;
   std::erase(faults, "none");

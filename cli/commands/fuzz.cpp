@@ -46,19 +46,6 @@ void print_dry_run(Terminal& terminal, const Plan& plan) {
   terminal.line("This was a dry run: nothing was sent to these operations.");
 }
 
-CurlOptions curl_options(const Settings& settings) {
-  const ConnectionOptions& connection = settings.connection;
-  CurlOptions options{settings.secrets.variables()};
-  if (!connection.verify_tls) options.flags.emplace_back("--insecure");
-  for (const auto& [flag, value] : NamedValues{{"--cacert", connection.ca_file},
-                                               {"--cert", connection.certificate_file},
-                                               {"--key", connection.key_file},
-                                               {"--proxy", settings.secrets.mask(settings.api.proxy)}}) {
-    if (!value.empty()) options.flags.insert(options.flags.end(), {flag, value});
-  }
-  return options;
-}
-
 // The tester, the collector, the miner, the coverage bot and the reporter, in one process and on one stream.
 class FuzzRun {
  public:
@@ -70,7 +57,7 @@ class FuzzRun {
         link_(loop, settings,
               {.producer = fmt::format("fuzz-{}-{}", started_.time_since_epoch().count(), getpid()),
                .base_url = plan.base_url,
-               .operation_of = [this](const Request& request) { return operation_of(request); }}),
+               .operation_of = [this](const Request& request) { return plan_.operation_of(request); }}),
         reporter_(store, plan.api_name),
         collector_(store, plan.api_name, link_.courier(), settings.supplied),
         coverage_(plan.model) {
@@ -176,14 +163,6 @@ class FuzzRun {
       cut_short_ = Problem{"", std::string("shrinking was cut short: ") + error.what()};
     }
     if (link_.courier().requests() > before) clean_up();
-  }
-
-  std::string operation_of(const Request& request) const {
-    const std::string_view url = cut(request.url, "?").first;
-    const Operation* operation = url.starts_with(plan_.base_url)
-                                     ? plan_.model.route(request.method, url.substr(plan_.base_url.size()))
-                                     : nullptr;
-    return operation != nullptr ? operation->name : "";
   }
 
   std::string progress(std::string_view stage) const {

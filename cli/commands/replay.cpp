@@ -1,9 +1,7 @@
-
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "bots/replayer/replayer.hpp"
-#include "bots/tester/tester.hpp"
+#include "bots/replayer/examiner.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/setup/document.hpp"
 #include "cli/setup/link.hpp"
@@ -18,8 +16,6 @@
 
 namespace unrest {
 namespace {
-
-constexpr Duration longest_replay = std::chrono::hours(24);
 
 struct StatusWord {
   std::string_view word;
@@ -104,23 +100,20 @@ class ReplayRun {
             std::vector<Oracle> oracles)
       : loop_(loop),
         target_(std::move(target)),
-        oracles_(std::move(oracles)),
         link_(loop, settings,
               {.producer = fmt::format("replay-{}-{}", loop.now().time_since_epoch().count(), getpid()),
                .base_url = plan.base_url}),
         collector_(store, target_.api, link_.courier(), settings.supplied),
-        tester_(tester_settings(plan, store.totals(target_.api)), plan.model, plan.policy, link_.courier(),
-                collector_) {
+        examiner_(stoppable(plan.tester), plan.model, plan.policy, link_.courier(), collector_,
+                  store.totals(target_.api), std::move(oracles)) {
     link_.stream().subscribe(collector_);
     if (const auto problem = loop.run(link_.courier().prepare())) throw Fatal(*problem);
     for (const Identity& identity : link_.courier().identities()) plan.policy.know_self(identity.own_names());
-    tester_.crew().session.begin_retrying({longest_replay});
   }
 
   Replay replay(const Fault& fault) {
-    if (const auto lacking = prepare_check(fault)) return {.why = *lacking};
     try {
-      return loop_.run(replay_fault(tester_.crew(), fault, target_.base_url));
+      return loop_.run(examiner_.replay(fault, target_.base_url));
     } catch (const std::exception& error) {
       // Whatever went wrong, what was created must still be deleted.
       return {.why = {"", link_.courier().secrets().mask(error.what())}};
@@ -131,46 +124,20 @@ class ReplayRun {
     loop_.run(collector_.collect_all(1));
     return collector_.left_behind();
   }
+
   bool interrupted() const { return link_.interrupted(); }
 
  private:
-  TesterSettings tester_settings(const Plan& plan, const std::vector<OperationTotals>& sent) {
-    TesterSettings settings = plan.tester;
-    // The run's filters are not stored, so what it never sent is not used to prepare a step either.
-    std::erase_if(settings.operations, [&](const Operation* operation) {
-      return std::ranges::find(sent, operation->name, &OperationTotals::operation) == sent.end();
-    });
-    settings.oracles = &enforcer_;
-    settings.strategies = {&strategy_named("stateful")};
+  TesterSettings stoppable(TesterSettings settings) {
     settings.should_stop = [this] { return link_.interrupted(); };
     return settings;
   }
 
-  // A check that is off would pass anything.
-  std::optional<Problem> prepare_check(const Fault& fault) {
-    const TesterSettings& settings = tester_.crew().session.settings;
-    if (!settings.checks.includes(fault.check))
-      return Problem{"", "the check " + fault.check + " cannot be made with these settings"};
-    if (fault.check == "slow_answer" && !settings.max_response_time)
-      return Problem{"", "there is no limit to hold it to", "pass --max-response-time"};
-    if (fault.check != "invariant") return std::nullopt;
-    const auto found = std::ranges::find(oracles_, fault.id, oracle_id);
-    if (found == oracles_.end())
-      return Problem{"", "its oracle is not in the store", "pass the run's file as --oracles"};
-    // Alone, so that no other oracle takes the blame. One that a person has since rejected passes.
-    Oracle oracle = *found;
-    if (oracle.state != OracleState::rejected) oracle.state = OracleState::confirmed;
-    enforcer_ = Enforcer({oracle});
-    return std::nullopt;
-  }
-
   EventLoop& loop_;
   Target target_;
-  std::vector<Oracle> oracles_;
-  Enforcer enforcer_{std::vector<Oracle>()};
   ApiLink link_;
   Collector collector_;
-  Tester tester_;
+  Examiner examiner_;
 };
 
 void print_replay(Terminal& terminal, const Fault& fault, const Replay& replay) {

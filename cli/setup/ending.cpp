@@ -21,11 +21,19 @@ void write_report(const ReportFormat& format, const std::string& path, const Rep
   OracleFile file = load_or_begin_oracle_file(path);
   file.oracles = merge_mined(file.oracles, report.invariants);
   save_oracle_file(path, file);
-  Terminal terminal;
-  print_next_steps(terminal, {commit_hint(path)});
 }
 
 }  // namespace
+
+std::optional<Problem> write_report_file(std::string_view format, const std::string& path,
+                                         const Report& report) {
+  try {
+    write_report(*std::ranges::find(all_report_formats(), format, &ReportFormat::name), path, report);
+    return std::nullopt;
+  } catch (const Fatal& fatal) {
+    return fatal.problem();
+  }
+}
 
 Ending::Ending(const Options& options) {
   std::vector<std::string> formats;
@@ -71,11 +79,12 @@ bool Ending::reached_too_few(const Report& report) const {
 bool Ending::write_reports(const Report& report) const {
   bool all_written = true;
   for (const auto& [format, path] : reports) {
-    try {
-      write_report(*format, path, report);
-    } catch (const Fatal& fatal) {
-      print_problem(fatal.problem());
+    if (const auto problem = write_report_file(format->name, path, report)) {
+      print_problem(*problem);
       all_written = false;
+    } else if (format->name == "oracles") {
+      Terminal terminal;
+      print_next_steps(terminal, {commit_hint(path)});
     }
   }
   return all_written;

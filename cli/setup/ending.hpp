@@ -6,6 +6,10 @@
 
 namespace unrest {
 
+// The format must be one of the table's.
+std::optional<Problem> write_report_file(std::string_view format, const std::string& path,
+                                         const Report& report);
+
 // How `fuzz` or `check` ends, and where it writes: checked before the run, so that a slip costs nothing.
 struct Ending {
   explicit Ending(const Options& options);

@@ -64,9 +64,22 @@ Plan::Plan(const Options& options, Settings& settings, Api& api)
   // A session that a login began can be ended at no cost to anyone else.
   const bool logs_in = std::holds_alternative<LoginCall>(settings.api.users.front().token_source);
   for (const Operation* operation : model.operations()) {
+    by_name_.emplace(operation->name, operation);
     if (policy.admit(*operation).admitted) tester.operations.push_back(operation);
     if (logs_in && policy.is_farewell(*operation)) tester.farewells.push_back(operation);
   }
+}
+
+std::string Plan::operation_of(const Request& request) const {
+  const std::string_view url = cut(request.url, "?").first;
+  const Operation* operation =
+      url.starts_with(base_url) ? model.route(request.method, url.substr(base_url.size())) : nullptr;
+  return operation != nullptr ? operation->name : "";
+}
+
+const Operation* Plan::operation_named(const std::string& name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
 }
 
 std::string Plan::reason_to_leave_out(const Heading& heading) const {

@@ -14,6 +14,10 @@ class Plan {
   // Empty for an operation that will be tested.
   std::string reason_to_leave_out(const Heading& heading) const;
 
+  // These know only the selected operations, and give nothing for another.
+  std::string operation_of(const Request& request) const;
+  const Operation* operation_named(const std::string& name) const;
+
   std::string base_url;
   std::string api_name;  // in the store
   Writes writes;
@@ -24,6 +28,7 @@ class Plan {
 
  private:
   Api& api_;
+  std::map<std::string, const Operation*> by_name_;
 };
 
 }  // namespace unrest

@@ -124,23 +124,6 @@ void register_proxy_secrets(const std::string& proxy, Secrets& secrets) {
   secrets.add("UNREST_PROXY_CREDENTIALS", base64_encode(percent_decode(url->user_info)));
 }
 
-ConnectionOptions connection_for(const ApiConfig& api) {
-  ConnectionOptions connection{.certificate_file = api.request_cert,
-                               .key_file = api.request_cert_key,
-                               .http_proxy = api.proxy,
-                               .https_proxy = api.proxy};
-  connection.timeout = api.request_timeout.value_or(connection.timeout);
-  connection.verify_tls = !is_one_of(lower(api.tls_verify), {"false", "no", "off", "0"});
-  if (connection.verify_tls && !is_one_of(lower(api.tls_verify), {"", "true", "yes", "on", "1"}))
-    connection.ca_file = api.tls_verify;
-  if (api.proxy.empty()) {
-    connection.http_proxy = proxy_variable("HTTP_PROXY");
-    connection.https_proxy = proxy_variable("HTTPS_PROXY");
-    connection.no_proxy = proxy_variable("NO_PROXY");
-  }
-  return connection;
-}
-
 void read_limits(const Options& options, ApiConfig& api) {
   if (!options.writes.empty()) {
     api.writes = parse_writes(lower(options.writes));
@@ -159,23 +142,21 @@ void read_limits(const Options& options, ApiConfig& api) {
     api.max_response_time = limit;
 }
 
-}  // namespace
-
-Settings read_settings(const Options& options) {
-  Settings settings{.store = std::string(usual_store)};
-  ApiConfig& api = settings.api;
-  if (const std::string file = config_file_for(options); !file.empty()) {
-    const Config config = *read_config(file, {read_file, environment_variable});
-    api = choose_api(config, options, file);
-    lay_over(settings.store, config.store);
-    for (const auto& [variable, value] : config.secrets) {
-      settings.secrets.add(variable, value);
-      const auto holds_it = [&value = value](const ValueRule& rule) {
-        return contains(json_text(rule.values), value);
-      };
-      if (std::ranges::any_of(api.values, holds_it)) settings.supplied.add(variable, value);
-    }
+Settings settings_from(const Config& config, ApiConfig chosen) {
+  Settings settings{.api = std::move(chosen), .store = std::string(usual_store)};
+  lay_over(settings.store, config.store);
+  for (const auto& [variable, value] : config.secrets) {
+    settings.secrets.add(variable, value);
+    const auto holds_it = [&value = value](const ValueRule& rule) {
+      return contains(json_text(rule.values), value);
+    };
+    if (std::ranges::any_of(settings.api.values, holds_it)) settings.supplied.add(variable, value);
   }
+  return settings;
+}
+
+Settings with_flags(Settings settings, const Options& options) {
+  ApiConfig& api = settings.api;
   if (options.spec != api.name) lay_over(api.spec, options.spec);
   lay_over(settings.store, options.store);
   if (!options.oracles.empty()) api.oracles = options.oracles;
@@ -204,6 +185,49 @@ Settings read_settings(const Options& options) {
   register_proxy_secrets(settings.connection.http_proxy, settings.secrets);
   register_proxy_secrets(settings.connection.https_proxy, settings.secrets);
   return settings;
+}
+
+}  // namespace
+
+ConnectionOptions connection_for(const ApiConfig& api) {
+  ConnectionOptions connection{.certificate_file = api.request_cert,
+                               .key_file = api.request_cert_key,
+                               .http_proxy = api.proxy,
+                               .https_proxy = api.proxy};
+  connection.timeout = api.request_timeout.value_or(connection.timeout);
+  connection.verify_tls = !is_one_of(lower(api.tls_verify), {"false", "no", "off", "0"});
+  if (connection.verify_tls && !is_one_of(lower(api.tls_verify), {"", "true", "yes", "on", "1"}))
+    connection.ca_file = api.tls_verify;
+  if (api.proxy.empty()) {
+    connection.http_proxy = proxy_variable("HTTP_PROXY");
+    connection.https_proxy = proxy_variable("HTTPS_PROXY");
+    connection.no_proxy = proxy_variable("NO_PROXY");
+  }
+  return connection;
+}
+
+CurlOptions curl_options(const Settings& settings) {
+  const ConnectionOptions& connection = settings.connection;
+  CurlOptions options{settings.secrets.variables()};
+  if (!connection.verify_tls) options.flags.emplace_back("--insecure");
+  for (const auto& [flag, value] : NamedValues{{"--cacert", connection.ca_file},
+                                               {"--cert", connection.certificate_file},
+                                               {"--key", connection.key_file},
+                                               {"--proxy", settings.secrets.mask(settings.api.proxy)}}) {
+    if (!value.empty()) options.flags.insert(options.flags.end(), {flag, value});
+  }
+  return options;
+}
+
+Settings read_settings(const Options& options) {
+  const std::string file = config_file_for(options);
+  const Config config = file.empty() ? Config() : *read_config(file, {read_file, environment_variable});
+  return with_flags(settings_from(config, file.empty() ? ApiConfig() : choose_api(config, options, file)),
+                    options);
+}
+
+Settings configured_settings(const Config& config, const std::string& api) {
+  return with_flags(settings_from(config, choose_api(config, {.api = api}, "")), {});
 }
 
 std::string store_location(const Options& options) {

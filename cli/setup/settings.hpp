@@ -5,6 +5,7 @@
 #include "core/http/connection_options.hpp"
 #include "core/secrets.hpp"
 #include "generator/strategies/strategy.hpp"
+#include "oracle/triage/curl.hpp"
 
 namespace unrest {
 
@@ -19,8 +20,12 @@ struct Settings {
 
 // These throw Fatal, naming the flag or the line.
 Settings read_settings(const Options& options);
+// With no flags.
+Settings configured_settings(const Config& config, const std::string& api);
 // For a command that needs nothing else of the configuration.
 std::string store_location(const Options& options);
+ConnectionOptions connection_for(const ApiConfig& api);
+CurlOptions curl_options(const Settings& settings);
 std::optional<Duration> duration_flag(const std::string& flag, const std::string& text);
 Mode mode_flag(const std::string& text, Mode usual);
 std::uint64_t seed_or_random(const Options& options);

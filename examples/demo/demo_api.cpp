@@ -151,6 +151,10 @@ Api::~Api() = default;
 Response Api::handle(const Request& request) {
   const std::string path = requested_path(request);
   if (path == "/openapi.json") return serve_document(request.method);
+  if (path.starts_with(switch_path) && is_one_of(request.method, {"PUT", "DELETE"})) {
+    const bool known = state_->planted.turn(path.substr(switch_path.size()), request.method == "PUT");
+    return known ? no_content() : problem(404, "no planted fault has this name");
+  }
   const std::optional<Route> route = find_route(path);
   if (!route) return problem(404, "no such path");
   const Json* operation = route->operation(request.method);

@@ -30,6 +30,9 @@ struct Account {
 
 std::span<const Account> accounts();
 
+// A PUT to this with a planted fault's name switches it on, and a DELETE off. The document does not list it.
+constexpr std::string_view switch_path = "/_demo/faults/";
+
 // The bundled API, as a function from requests to responses. It serves its own document at
 // /openapi.json, and is correct unless faults are switched on.
 class Api {

@@ -94,4 +94,13 @@ bool Planted::operator()(std::string_view name) const {
   return has(names_, name) || has(names_, "all");
 }
 
+bool Planted::turn(std::string_view name, bool on) {
+  std::vector<std::string> names;
+  for (const PlantedFault& fault : planted_table) {
+    if (fault.name == name ? on : (*this)(fault.name)) names.emplace_back(fault.name);
+  }
+  names_ = std::move(names);
+  return std::ranges::find(planted_table, name, &PlantedFault::name) != planted_table.end();
+}
+
 }  // namespace unrest::demo

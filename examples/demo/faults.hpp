@@ -13,6 +13,8 @@ class Planted {
   explicit Planted(std::vector<std::string> names);
 
   bool operator()(std::string_view name) const;
+  // Says whether there is such a fault.
+  bool turn(std::string_view name, bool on);
 
  private:
   std::vector<std::string> names_;

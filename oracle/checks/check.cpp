@@ -48,6 +48,7 @@ constexpr Check check_table[] = {
     {"relation", "",
      "answers contradict each other: pages, a filter, a sort, list and detail, a write and its read",
      nullptr},
+    {"custom", "", "one of a monitor's bots in another language reports a failure", nullptr},
 };
 
 Result<std::vector<const Check*>> checks_named(const std::vector<std::string>& names) {

@@ -44,7 +44,9 @@ class Api {
   // The operation, or why it cannot be read.
   const Result<Operation>& operation(std::size_t index);
   // Where an operation and its path stand, and the files that they refer to.
-  std::pair<Node, Node> definition(std::size_t index) const { return {entries_.at(index).node, entries_.at(index).path_item}; }
+  std::pair<Node, Node> definition(std::size_t index) const {
+    return {entries_.at(index).node, entries_.at(index).path_item};
+  }
   Library& library() { return library_; }
 
   // Grows as operations are compiled.

@@ -33,7 +33,8 @@ class Outline {
       flatten(operation, "", units[heading.name]);
       flatten(path["parameters"], "parameters", units[heading.name]);
     }
-    for (; !pending_.empty(); pending_.pop_front()) flatten(pending_.front().second, "", units[pending_.front().first]);
+    for (; !pending_.empty(); pending_.pop_front())
+      flatten(pending_.front().second, "", units[pending_.front().first]);
   }
 
   static constexpr const char* whole = "the document";
@@ -50,7 +51,8 @@ class Outline {
     if (!node.value->is_object()) return;
     if (node.value->empty()) unit.values[path] = "{}";
     for (const auto& [key, inner] : node.members()) {
-      const bool is_prose = is_one_of(key, {"description", "summary", "title", "example", "examples", "externalDocs"});
+      const bool is_prose =
+          is_one_of(key, {"description", "summary", "title", "example", "examples", "externalDocs"});
       if (is_prose && !path.ends_with("properties")) continue;
       if (key == "$ref" && inner.value->is_string()) refer(node, inner.text(), unit);
       flatten(inner, prefix + key, unit);
@@ -73,7 +75,8 @@ class Outline {
   void refer(const Node& from, const std::string& reference, Unit& unit) {
     const Result<Node> target = library_.resolve(from, reference);
     if (!target) return;
-    const std::string name = (target->source == library_.root().source ? "" : target->source->name) + "#" + target->pointer;
+    const std::string name =
+        (target->source == library_.root().source ? "" : target->source->name) + "#" + target->pointer;
     unit.references.insert(name);
     if (units.try_emplace(name).second) pending_.emplace_back(name, *target);
   }
@@ -82,7 +85,8 @@ class Outline {
   std::deque<std::pair<std::string, Node>> pending_;
 };
 
-void list_differences(const std::string& name, const Unit& before, const Unit& after, std::vector<std::string>& lines) {
+void list_differences(const std::string& name, const Unit& before, const Unit& after,
+                      std::vector<std::string>& lines) {
   const auto shown = [](const std::string& value) { return shorten(value, longest_value_listed); };
   for (const auto& [path, value] : before.values) {
     const auto now = after.values.find(path);
@@ -132,7 +136,8 @@ DocumentChanges changes_between(Api& before, Api& after) {
     list_differences(name, earlier->second, unit, changes.lines);
   }
   add_dependents(changes.changed, new_outline);
-  std::erase_if(changes.changed, [&](const std::string& name) { return !new_outline.operations.contains(name); });
+  std::erase_if(changes.changed,
+                [&](const std::string& name) { return !new_outline.operations.contains(name); });
 
   if (const std::size_t all = changes.lines.size(); all > most_differences_listed) {
     changes.lines.resize(most_differences_listed);

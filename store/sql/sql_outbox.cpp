@@ -22,11 +22,14 @@ class SqlOutbox final : public Outbox {
     });
   }
 
+  // Past the fence: a letter that has gone has gone, whoever holds the lease by now.
   void erase(const std::string& api, const Letter& letter) override {
-    tables_.write(api, [&] {
-      tables_->run("DELETE FROM letters WHERE api = ?1 AND channel = ?2 AND alert_key = ?3",
-                   {api, letter.channel, letter.key});
-    });
+    tables_->transact(
+        [&] {
+          tables_->run("DELETE FROM letters WHERE api = ?1 AND channel = ?2 AND alert_key = ?3",
+                       {api, letter.channel, letter.key});
+        },
+        api);
   }
 
   std::vector<Letter> letters(const std::string& api) override {

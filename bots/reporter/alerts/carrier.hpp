@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bots/duty/post.hpp"
+#include "config/monitoring.hpp"
+#include "core/http/connection_options.hpp"
+
+namespace unrest {
+
+// Delivers the letters of one channel in their order, and tries each again until it is taken or a day old.
+class Carrier {
+ public:
+  // `connection` has the proxies to use.
+  Carrier(Post& post, AlertChannel channel, ConnectionOptions connection);
+
+  // Has it look into the outbox again.
+  void wake() { next_look_ = {}; }
+  // Ends once the bot is leaving, after a last look.
+  Task<> run(std::function<bool()> is_last_look);
+
+ private:
+  Task<> deliver_due();
+  Task<std::optional<std::string>> send(Letter letter);
+  Task<std::optional<std::string>> send_http(Letter letter);
+  Task<> strike_off(Letter letter);
+
+  Post& post_;
+  AlertChannel channel_;
+  ConnectionOptions connection_;
+  Instant next_look_;
+};
+
+}  // namespace unrest
