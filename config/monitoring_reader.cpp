@@ -25,7 +25,8 @@ std::string read_bot_name(const Setting& setting, std::size_t number) {
   std::string name(trim(setting.text()));
   if (!setting) return number == 1 ? "tester" : fmt::format("tester-{}", number);
   const auto is_plain = [](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; };
-  if (name.empty() || name.size() > longest_bot_name || !std::ranges::all_of(name, is_plain))
+  if (name.empty() || name.size() > longest_bot_name || name.starts_with('-') ||
+      !std::ranges::all_of(name, is_plain))
     setting.fail("this will not do as a bot's name",
                  fmt::format("use up to {} letters, digits, - and _", longest_bot_name));
   if (has(servant_kinds, name))

@@ -5,6 +5,7 @@
 
 #include "bots/replayer/replayer.hpp"
 #include "bots/tester/tester.hpp"
+#include "oracle/invariants/enforcer.hpp"
 
 namespace unrest {
 

@@ -58,7 +58,7 @@ std::vector<BotRecord> bots_meant_by(const std::string& name, const std::string&
 
 int run_bot(const Options& options) {
   std::vector<std::string> names = options.arguments;
-  if (options.action == "work" && names.size() == 2) return run_bot_process(names[0], names[1]);
+  if (options.action == "work" && names.size() == 1) return run_bot_process(options.api, names.front());
   const BotAction& action = bot_action_named(options.action);
 
   std::string config = options.config;

@@ -12,7 +12,7 @@ void work_as_miner(Post& post, BotSetup& setup);
 void work_as_coverage(Post& post, BotSetup& setup);
 void work_as_reporter(Post& post, BotSetup& setup);
 
-// The whole of `unrest bot work API NAME`, which reads its brief from standard input.
+// The whole of `unrest bot work --api=API NAME`, which reads its brief from standard input.
 int run_bot_process(const std::string& api, const std::string& name);
 
 }  // namespace unrest

@@ -1,6 +1,7 @@
 #include "cli/monitor/fault_minder.hpp"
 
 #include "bots/replayer/follow_up.hpp"
+#include "core/text/text.hpp"
 #include "oracle/invariants/oracle_set.hpp"
 
 namespace unrest {

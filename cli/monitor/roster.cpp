@@ -105,7 +105,7 @@ Roster roster_of(const Brief& brief, const Config& config) {
       // By that path, a bot is of the controller's own version even after an upgrade has replaced the file.
       const auto plan = [kept, api = api.name, name](std::int64_t token) {
         return ChildPlan{.program = "/proc/self/exe",
-                         .arguments = {"unrest", "bot", "work", "--", api, name},
+                         .arguments = {"unrest", "bot", "work", "--api=" + api, name},
                          .input = kept->encode(token),
                          .own_group = true};
       };
