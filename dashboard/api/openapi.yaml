@@ -661,10 +661,11 @@ components:
         obstacle: {type: [string, "null"], description: Why it could not be tried}
     Exhibit:
       type: object
-      required: [request, status, answer, message, marks]
+      required: [request, status, headers, answer, message, marks]
       properties:
         request: {$ref: "#/components/schemas/Request"}
         status: {type: integer}
+        headers: {type: object, additionalProperties: {type: string}}
         answer: {type: string}
         message: {type: string}
         marks: {type: array, items: {type: string}, description: JSON Pointers to the values that are to blame}

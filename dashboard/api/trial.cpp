@@ -63,6 +63,7 @@ class Trial {
     if (!violation.suspects.empty()) find_pointers(call.response, "", violation.suspects, marks);
     return {{"request", request_as_json(record.request)},
             {"status", record.response.status},
+            {"headers", call.headers},
             {"answer", first_characters(record.response.body, longest_exhibit)},
             {"message", violation.message},
             {"marks", marks}};

@@ -33,7 +33,9 @@ async function licence(name) {
 }
 
 function asSource(files) {
-  const cases = [...files].map(([name, text]) => `  if (name == "${name}") return R"embedded(${text})embedded"sv;`);
+  const cases = [...files].map(
+    ([name, text]) => `  if (name == "${name}") return R"embedded(${text})embedded"sv;`,
+  );
   return `#include <string_view>
 namespace unrest::embedded {
 using namespace std::string_view_literals;

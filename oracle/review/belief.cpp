@@ -30,7 +30,8 @@ struct Prospect {
   // The share of a unit of variance that its answer is expected to remove: Fisher's information.
   double information = 0;
   double doubt = 0;  // how far a unit of variance moves its likelihood, times its stakes
-  bool chosen = false;
+  std::uint64_t topic = 0;
+  bool settled = false;  // it, or another on its topic, is in the queue
 };
 
 // A trait, likewise.
@@ -91,7 +92,8 @@ std::vector<std::size_t> Belief::choose(std::span<const Matter* const> open, std
     const double steepness = bell(score) * bell(score) / total.variance;
     Prospect& prospect =
         prospects.emplace_back(Prospect{.information = steepness / (share_below(score) * share_below(-score)),
-                                        .doubt = steepness * matter->stakes});
+                                        .doubt = steepness * matter->stakes,
+                                        .topic = matter->topic});
     for (const Trait& trait : matter->traits) {
       const auto [place, is_new] = places.try_emplace(trait.key, pulls.size());
       if (is_new) pulls.push_back({sway_of(trait).variance});
@@ -103,8 +105,10 @@ std::vector<std::size_t> Belief::choose(std::span<const Matter* const> open, std
   std::vector<std::size_t> queue;
   while (queue.size() < std::min(count, prospects.size())) {
     const auto best = std::ranges::max_element(
-        prospects, {}, [&](const Prospect& one) { return one.chosen ? -1 : worth_of(one, pulls); });
-    best->chosen = true;
+        prospects, {}, [&](const Prospect& one) { return one.settled ? -1 : worth_of(one, pulls); });
+    if (best->settled) break;
+    best->settled = true;
+    for (Prospect& other : prospects) other.settled |= other.topic != 0 && other.topic == best->topic;
     for (const std::size_t trait : best->traits)
       pulls[trait].variance *= 1 - pulls[trait].variance * best->information;
     queue.push_back(static_cast<std::size_t>(best - prospects.begin()));

@@ -16,8 +16,9 @@ struct Trait {
 // A question to which the answer is yes or no.
 struct Matter {
   std::vector<Trait> traits;
-  double leaning = 0;  // towards yes, by its own evidence. 0 is even, and 3 is about nine in ten
-  double stakes = 1;   // how much it matters to know
+  double leaning = 0;       // towards yes, by its own evidence. 0 is even, and 3 is about nine in ten
+  double stakes = 1;        // how much it matters to know
+  std::uint64_t topic = 0;  // unless 0, a queue has only one question on it
 };
 
 // What the answers so far say of the other questions: a probit model with a Gaussian weight for each trait,

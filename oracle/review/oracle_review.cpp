@@ -86,7 +86,7 @@ class Gist {
   std::vector<FieldName> variables_;
 };
 
-std::vector<Trait> traits_of(const Oracle& oracle) {
+Matter matter_of(const Oracle& oracle) {
   std::vector<Trait> traits;
   const auto add = [&](double variance, std::initializer_list<std::string_view> parts) {
     std::uint64_t key = stable_hash("");
@@ -108,7 +108,7 @@ std::vector<Trait> traits_of(const Oracle& oracle) {
   add(0.7, {"shape", kind, gist.shape});
   add(0.2, {"kind in operation", kind, oracle.operation});
   add(1.0, {"claim", gist.shape, names, gist.constants});
-  return traits;
+  return {.traits = traits, .topic = traits.back().key};
 }
 
 double leaning_of(const Oracle& oracle) {
@@ -128,7 +128,7 @@ Matter as_broken(Matter matter) {
 
 }  // namespace
 
-OracleQuestion::OracleQuestion(Oracle given) : id(oracle_id(given)), matter{traits_of(given)} {
+OracleQuestion::OracleQuestion(Oracle given) : id(oracle_id(given)), matter(matter_of(given)) {
   update(std::move(given));
 }
 

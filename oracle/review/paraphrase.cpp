@@ -39,9 +39,9 @@ constexpr Phrase phrase_table[] = {
     {"startsWith", "{0} starts with {1}", "{0} does not start with {1}"},
     {"endsWith", "{0} ends with {1}", "{0} does not end with {1}"},
     {"near", "{0} is about {1}", "{0} is not about {1}"},
-    {"isUnique", "there are no repeats in {0}", "there are repeats in {0}"},
-    {"isSorted", "the order is ascending in {0}", "the order is not ascending in {0}"},
-    {"isSortedDescending", "the order is descending in {0}", "the order is not descending in {0}"},
+    {"isUnique", "{0} has no item twice", "{0} has an item twice"},
+    {"isSorted", "{0} is in ascending order", "{0} is not in ascending order"},
+    {"isSortedDescending", "{0} is in descending order", "{0} is not in descending order"},
     {"negated", "minus {0}"},
     {"plus", "{0} plus {1}"},
     {"minus", "{0} minus {1}"},
@@ -58,7 +58,7 @@ constexpr Phrase phrase_table[] = {
     {"string", "{0}"},
     {"double", "{0}"},
     {"int", "the whole part of {0}"},
-    {"timestamp", "the time {0}"},
+    {"timestamp", "{0}"},
     {"abs", "the magnitude of {0}"},
     {"round", "{0} rounded"},
     {"sum", "the sum of {0}"},
@@ -67,6 +67,21 @@ constexpr Phrase phrase_table[] = {
     {"reverse", "{0} reversed"},
     {"flatten", "{0} flattened"},
     {"values", "the values of {0}"},
+};
+
+// Where the first operand is a time.
+constexpr Phrase time_phrases[] = {
+    {"lt", "{0} is before {1}", "{0} is no earlier than {1}"},
+    {"le", "{0} is no later than {1}", "{0} is after {1}"},
+    {"gt", "{0} is after {1}", "{0} is no later than {1}"},
+    {"ge", "{0} is no earlier than {1}", "{0} is before {1}"},
+};
+
+// Where the only operand maps a list, {0}, to a value of each item, {1}.
+constexpr Phrase mapping_phrases[] = {
+    {"isUnique", "no two items of {0} have the same {1}", "two items of {0} have the same {1}"},
+    {"isSorted", "{0} is sorted by {1}", "{0} is not sorted by {1}"},
+    {"isSortedDescending", "{0} is sorted by {1}, descending", "{0} is not sorted by {1}, descending"},
 };
 
 // What a root is called by itself, and before a path.
@@ -83,6 +98,11 @@ std::string in_ticks(std::string_view text) {
 
 bool is_call_of(const Node& node, std::initializer_list<std::string_view> names) {
   return node.form == Form::call && is_one_of(node.function->name, names);
+}
+
+const Phrase* phrase_in(std::span<const Phrase> phrases, const Node& call) {
+  const auto found = std::ranges::find(phrases, call.function->name, &Phrase::function);
+  return found == phrases.end() ? nullptr : &*found;
 }
 
 // The operands of a chain such as a || b || c.
@@ -185,11 +205,16 @@ class Narrator {
     return otherwise.literal == true ? chosen : chosen + "; otherwise " + say(otherwise);
   }
 
+  std::string body_of(const Node& macro) {
+    ++depth_;
+    const std::string body = say(macro.operands.back());
+    --depth_;
+    return macro.macro == Macro::map ? replace_all(body, "its `", "`") : body;
+  }
+
   std::string macro(const Node& node) {
     const std::string list = say(node.operands.front());
-    ++depth_;
-    const std::string body = say(node.operands.back());
-    --depth_;
+    const std::string body = body_of(node);
     switch (node.macro) {
       case Macro::all: return "for each item of " + list + ", " + body;
       case Macro::exists: return "for some item of " + list + ", " + body;
@@ -197,13 +222,19 @@ class Narrator {
       case Macro::filter: return "the items of " + list + " where " + body;
       case Macro::map: break;
     }
-    return replace_all(body, "its `", "`") + " over " + list;
+    return body + " over " + list;
   }
 
   std::string call(const Node& node, bool denied) {
     if (is_call_of(node, {"not"})) return denied ? say(node.operands.front()) : deny(node.operands.front());
-    const auto* phrase = std::ranges::find(phrase_table, node.function->name, &Phrase::function);
-    if (phrase == std::end(phrase_table) || (denied && phrase->denied.empty()))
+    const Node& first = node.operands.front();
+    const bool maps = first.form == Form::macro && first.macro == Macro::map;
+    if (const Phrase* phrase = maps ? phrase_in(mapping_phrases, node) : nullptr)
+      return fmt::format(fmt::runtime(denied ? phrase->denied : phrase->plain), say(first.operands.front()),
+                         body_of(first));
+    const Phrase* phrase = is_call_of(first, {"timestamp"}) ? phrase_in(time_phrases, node) : nullptr;
+    if (phrase == nullptr) phrase = phrase_in(phrase_table, node);
+    if (phrase == nullptr || (denied && phrase->denied.empty()))
       return as_written(node) + (denied ? " is false" : "");
     fmt::dynamic_format_arg_store<fmt::format_context> operands;
     for (const Node& operand : node.operands) {
@@ -225,7 +256,7 @@ std::string relation_in_words(const std::string& expression) {
   const Json given = parse_json(fmt::format("[{}]", rest.substr(0, rest.size() - 1))).value.value_or(Json());
   std::vector<std::string> roles = split(form->arguments, ", ");
   for (std::size_t index = 0; index < roles.size(); ++index)
-    roles[index] += " " + in_ticks(plain_text(given[index]));
+    roles[index] += ": " + in_ticks(plain_text(given[index]));
   return fmt::format("{} ({})", form->meaning, join(roles, ", "));
 }
 

@@ -1,3 +1,14 @@
+import "uplot/dist/uPlot.min.css";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/parts.css";
+import "./styles/controls.css";
+import "./styles/code.css";
+import "./styles/charts.css";
+import "./styles/views.css";
+
 import { render } from "preact";
 
-render(<a href="api/v1/openapi.json">The JSON API</a>, document.body);
+import { App } from "./app";
+
+render(<App />, document.body);
