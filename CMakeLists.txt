@@ -36,6 +36,7 @@ target_compile_definitions(unrest_core PRIVATE UNREST_VERSION="${PROJECT_VERSION
 
 add_executable(unrest cli/main.cpp)
 target_link_libraries(unrest PRIVATE unrest_cli)
+include(cmake/install.cmake)
 
 add_executable(unrest_forest_bench EXCLUDE_FROM_ALL bench/forest_driver/main.cpp)
 target_link_libraries(unrest_forest_bench PRIVATE unrest_generator)

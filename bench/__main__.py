@@ -21,6 +21,9 @@ BENCHMARKS = (
     "formats",
     "invariants",
     "grouping",
+    "install",
+    "deploy",
+    "workers",
 )
 
 

@@ -44,7 +44,7 @@ def _judge(results: Path) -> bool:
         result, _, why = said[fault["id"]].groups("")
         if result != "failing":
             line = f"{result}: {fault['id']} {fault['check']} {fault['operations'][0]}\n    {why}"
-            print(f"  {line[:2 * SHOWN_CHARACTERS]}")
+            print(f"  {line[: 2 * SHOWN_CHARACTERS]}")
     counts = Counter(found[1] for found in said.values())
     shown = counts["failing"] + counts["flaky"]
     print(f"  {', '.join(f'{count} {result}' for result, count in counts.most_common())}")

@@ -167,7 +167,7 @@ void add_traffic_flags(Flags& flags, Options& options) {
 }
 
 void add_oracles_flags(Flags& flags, Options& options) {
-  flags.text("ACTION", "", options.action, "list, confirm or reject")
+  flags.text("ACTION", "list|confirm|reject", options.action, "What to do")
       .rest("ID", options.arguments, "As list and faults show them")
       .texts("--operation", "'METHOD PATH'", options.operations, "Those of an operation")
       .list("--state", options.states, "Those that are candidate, trusted, confirmed or rejected")
@@ -372,6 +372,12 @@ constexpr Command command_table[] = {
            .number("--seed", options.seed, 0, INT64_MAX, "");
      },
      run_demo},
+    {"completion", "Print a shell's completion script",
+     [](Flags& flags, Options& options) {
+       flags.text("SHELL", "bash|zsh|fish", options.action, "Which shell");
+     },
+     run_completion},
+    {"manual", "Print the man page, in roff", [](Flags& /*flags*/, Options& /*options*/) {}, run_manual},
 };
 
 struct OtherWord {
@@ -423,9 +429,7 @@ void hide_store_passwords(int argc, char** argv) {
   }
 }
 
-int parse_and_run(int argc, char** argv) {
-  Options options;
-  CLI::App app("Unrest tests a REST API from its OpenAPI document.", "unrest");
+void declare_commands(CLI::App& app, Options& options) {
   app.set_version_flag("--version", "unrest " + std::string(version()));
   app.get_formatter()->column_width(38);
   app.require_subcommand(0, 1)->allow_extras();
@@ -435,6 +439,20 @@ int parse_and_run(int argc, char** argv) {
   }
   app.get_subcommand("fuzz")->footer(fuzz_footer());
   app.get_subcommand("check")->footer(check_footer());
+}
+
+FlagHelp describe_flag(const CLI::Option& option) {
+  FlagHelp flag{{}, option.get_type_name(), option.get_description(), option.get_group()};
+  for (const std::string& name : option.get_snames()) flag.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
+  if (flag.names.empty()) flag.names.push_back(option.get_single_name());
+  return flag;
+}
+
+int parse_and_run(int argc, char** argv) {
+  Options options;
+  CLI::App app("Unrest tests a REST API from its OpenAPI document.", "unrest");
+  declare_commands(app, options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -451,6 +469,19 @@ int parse_and_run(int argc, char** argv) {
 }
 
 }  // namespace
+
+std::vector<CommandHelp> describe_commands() {
+  Options options;
+  CLI::App app;
+  declare_commands(app, options);
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandHelp& help = commands.emplace_back(
+        CommandHelp{command->get_name(), command->get_description(), {}, command->get_footer()});
+    for (const CLI::Option* option : command->get_options()) help.flags.push_back(describe_flag(*option));
+  }
+  return commands;
+}
 
 int run_command_line(int argc, char** argv) {
   // A closed pipe must not end a run before it has cleaned up.

@@ -1,6 +1,7 @@
 """Installs the real servers into the cache folder, without touching the system or starting a service."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -72,3 +73,18 @@ def from_debian(name: str, *packages: str) -> Path:
         prefix.chmod(0o755)
 
     return _once(name, packages, install)
+
+
+def debian_root() -> Path:
+    """The least installation of this system's own release. Work on a copy of it."""
+    release = platform.freedesktop_os_release()["VERSION_CODENAME"]
+
+    def install(prefix: Path) -> None:
+        tool = from_debian("debootstrap", "debootstrap")
+        command = [f"{tool}/usr/sbin/debootstrap", "--variant=minbase", release, str(prefix)]
+        environment = os.environ | {"DEBOOTSTRAP_DIR": str(tool / "usr/share/debootstrap")}
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+    if os.geteuid() != 0:
+        raise BenchError("making a Debian root takes root")
+    return _once("debian-root", (release,), install)

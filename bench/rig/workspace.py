@@ -8,7 +8,9 @@ import stat
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -115,3 +117,46 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def output_of(*command: str | Path, statuses: Sequence[int] = (0,), **options: Any) -> str:
+    """Both of its streams. Raises BenchError at any other exit status."""
+    ended = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False, **options
+    )
+    if ended.returncode not in statuses:
+        raise BenchError(f"{Path(command[0]).name} exited with {ended.returncode}: {ended.stdout[-2000:]}")
+    return str(ended.stdout)
+
+
+@contextmanager
+def running(*command: str | Path, log: Path, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    with log.open("ab") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_for(what: str, condition: Callable[[], object], seconds: float = 120, pause: float = 0.25) -> float:
+    """How long it took."""
+    start = time.monotonic()
+    while not condition():
+        if time.monotonic() - start > seconds:
+            raise BenchError(f"waited {seconds:.0f} s in vain for {what}")
+        time.sleep(pause)
+    return time.monotonic() - start
+
+
+def run_checks(checks: Mapping[str, Callable[[], str]]) -> bool:
+    """Each check says what it saw, or raises BenchError."""
+    passed = True
+    for name, check in checks.items():
+        try:
+            print(f"{name}: passed. {check()}")
+        except BenchError as error:
+            print(f"{name}: FAILED. {error}")
+            passed = False
+    return passed

@@ -23,5 +23,7 @@ int run_status(const Options& options);
 int run_bot(const Options& options);
 int run_demo(const Options& options);
 int run_demo_monitor(const Options& options);
+int run_completion(const Options& options);
+int run_manual(const Options& options);
 
 }  // namespace unrest

@@ -1,12 +1,14 @@
 #include "net/socket/tls.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <new>
 #include <system_error>
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <unistd.h>
 
 #include "core/problem.hpp"
 #include "core/text/text.hpp"
@@ -44,6 +46,20 @@ void load_client_certificate(SSL_CTX* context, const ConnectionOptions& options)
   require_tls_file(SSL_CTX_check_private_key(context), key, "a client key", remedy);
 }
 
+// The tarball brings its own OpenSSL, which looks where the system that built it kept its authorities.
+void trust_system_authorities(SSL_CTX* context) {
+  SSL_CTX_set_default_verify_paths(context);
+  if (std::getenv(X509_get_default_cert_file_env()) != nullptr ||
+      std::getenv(X509_get_default_cert_dir_env()) != nullptr ||
+      access(X509_get_default_cert_dir(), F_OK) == 0)
+    return;
+  for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (SSL_CTX_load_verify_locations(context, bundle, nullptr) == 1) break;
+  }
+  ERR_clear_error();
+}
+
 }  // namespace
 
 TlsContext::TlsContext(const ConnectionOptions& options)
@@ -59,7 +75,7 @@ TlsContext::TlsContext(const ConnectionOptions& options)
     // Naming an intermediate authority is enough, as it is for curl.
     X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
   } else if (options.verify_tls) {
-    SSL_CTX_set_default_verify_paths(context);
+    trust_system_authorities(context);
   }
   if (!options.certificate_file.empty() || !options.key_file.empty())
     load_client_certificate(context, options);
