@@ -151,7 +151,7 @@ class Trial:
         held, since = self.holders()[lost.name], time.monotonic()
         lost.process.kill()
         try:
-            return f"its {held} bots ran elsewhere, and every API got requests, after {self.takeover(lost, since):.1f} s"
+            return f"its {held} bots ran elsewhere after {self.takeover(lost, since):.1f} s"
         finally:
             self.add_machine()
             self.settle(3)
@@ -176,7 +176,9 @@ class Trial:
         finally:
             lost.plug("store", True)
             self.settle(3)
-        return f"it sent nothing after {last - since:.1f} s, its {held} bots ran elsewhere after {seconds:.1f} s, and it joined again"
+        return (
+            f"it was silent after {last - since:.1f} s; its {held} bots ran elsewhere after {seconds:.1f} s"
+        )
 
     def crash(self) -> str:
         self.break_wave(2)
@@ -191,7 +193,8 @@ class Trial:
             raise BenchError(f"{len(lost)} rows were lost")
         self.await_requests(since + away)
         wait_for("all bots to run", self.all_run, 180, pause=1)
-        return f"it was away for {away:.1f} s and kept all {len(before)} segments and faults; all worked again after {time.monotonic() - since:.1f} s"
+        back = time.monotonic() - since
+        return f"away for {away:.1f} s; all {len(before)} rows kept; every bot worked after {back:.1f} s"
 
     def alerts(self) -> str:
         expected = Counter((f"api{api}", "fault.opened") for api in self.apis.broken)

@@ -227,7 +227,7 @@ void add_fuzz_flags(Flags& flags, Options& options) {
 
 void add_monitor_flags(Flags& flags, Options& options) {
   flags.text("CONFIG", "", options.config, "The configuration (unrest.yaml)")
-      .text("--store", "PATH", options.store, "In place of the configuration's");
+      .text("--store", "PATH|URL", options.store, "In place of the configuration's");
 }
 
 std::string fuzz_footer() {
@@ -350,12 +350,12 @@ constexpr Command command_table[] = {
      run_status},
     {"bot", "Start, stop, pause, resume or run a monitor's bots",
      [](Flags& flags, Options& options) {
-       flags.text("ACTION", "", options.action, "start, stop, pause, resume or run")
+       flags.text("ACTION", "start|stop|pause|resume|run", options.action, "What it is to do")
            .rest("BOT", options.arguments,
                  "steady, shop/steady, or shop for all its testers; the CONFIG may stand among them")
            .text("--config", "FILE", options.config, "The monitor's configuration (unrest.yaml)")
            .text("--api", "NAME", options.api, "Whose bot, where several APIs have one of that name")
-           .text("--store", "PATH", options.store, "The monitor's store, in place of the configuration's")
+           .text("--store", "PATH|URL", options.store, "The monitor's store, in place of the configuration's")
            .flag("--no-color", options.no_color, "As NO_COLOR does");
      },
      run_bot},

@@ -11,7 +11,7 @@ std::unique_ptr<Store> open_monitored_store(const std::string& config, const std
   const std::string location = monitor_store(
       path, flag.empty() ? *read_store_setting(path, {read_file, environment_variable}) : "", flag);
   if (!store_exists(location))
-    throw Fatal({location, "there is no store here, so no monitor has run yet",
+    throw Fatal({store_name(location), "there is no store here, so no monitor has run yet",
                  "start one with unrest monitor " + path});
   return open_store(location);
 }

@@ -107,11 +107,16 @@ class SqlFleet final : public Fleet {
     });
   }
 
+  // It is frequent and changes one row, so it keeps no other worker waiting.
   void tell(const BotRecord& bot) override {
-    changes(R"(
-        UPDATE bots SET state = ?4, activity = ?5, pid = ?6, restarts = ?7, since = ?8
-        WHERE api = ?1 AND name = ?2 AND worker = ?3 RETURNING 1)",
-            {bot.api, bot.name, bot.worker, bot.state, bot.activity, bot.pid, bot.restarts, bot.since});
+    const auto save = [&] {
+      tables_->run(
+          R"(
+          UPDATE bots SET state = ?4, activity = ?5, pid = ?6, restarts = ?7, since = ?8
+          WHERE api = ?1 AND name = ?2 AND worker = ?3)",
+          {bot.api, bot.name, bot.worker, bot.state, bot.activity, bot.pid, bot.restarts, bot.since});
+    };
+    tables_->transact(save, bot.worker);
   }
 
   bool order(const std::string& api, const std::string& name, Orders orders) override {

@@ -156,7 +156,8 @@ TEST_CASE("Every command that has a store takes a URL and shows no password", "[
     CHECK_FALSE(contains(run.out + run.err, "hunter2"));
   };
   for (const std::string command :
-       {"report --store ", "replay --store ", "clean --store ", "oracles list --store ", "check api.yaml "})
+       {"report --store ", "replay --store ", "clean --store ", "oracles list --store ", "check api.yaml ",
+        "status --store ", "bot pause steady --store "})
     says(command + url, "there is no");
   says("store copy " + url + " copy.db", "there is no store");
   says("store copy " + url, "copy FROM TO");
