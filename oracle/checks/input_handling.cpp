@@ -5,6 +5,7 @@
 #include "core/text/text.hpp"
 #include "oracle/checks/error_gist.hpp"
 #include "oracle/checks/error_text.hpp"
+#include "oracle/checks/private_format.hpp"
 
 namespace unrest {
 
@@ -56,7 +57,8 @@ void check_valid_refused(const Observation& seen, const Finder& finder) {
   if (!blames_request || seen.verdict.validity != Validity::valid || seen.verdict.exotic || seen.guessed)
     return;
   // A rule that we could not read may forbid the request.
-  if (!seen.operation.dependencies_complete) return;
+  if (!seen.operation.dependencies_complete || has_private_format(seen.operation, seen.verdict.values))
+    return;
   if (blames_state(seen.response)) return;
   const ErrorGist gist = gist_of_error(seen.operation, seen.verdict.values, seen.response);
   finder.fail(

@@ -14,7 +14,10 @@ constexpr std::string_view lamp_paths = R"(
   /lamps:
     get:
       security: [key: []]
-      parameters: [{name: limit, in: query, schema: {type: integer, minimum: 1}}, {name: q, in: query, schema: {type: string}}]
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1}}
+        - {name: q, in: query, schema: {type: string, format: text}}
+        - {name: when, in: query, schema: {type: string, format: cron, example: daily}}
       responses:
         200:
           description: One
@@ -188,6 +191,8 @@ TEST_CASE_METHOD(Lamps, "Refusing a valid request is a warning only if it was or
   for (const int status : {400, 415, 422}) CHECK(judge(answer(status), "?limit=1") == "valid_refused?");
   for (const int status : {401, 403, 404, 409, 429}) CHECK(judge(answer(status), "?limit=1").empty());
   CHECK(judge(answer(400), "?q=%00").empty());
+  CHECK(judge(answer(400), "?when=often").empty());
+  CHECK(judge(answer(400), "?when=daily&q=any") == "valid_refused?");
   guessed = true;
   CHECK(judge(answer(400), "?limit=1").empty());
 }
