@@ -42,6 +42,8 @@ add_executable(unrest_forest_bench EXCLUDE_FROM_ALL bench/forest_driver/main.cpp
 target_link_libraries(unrest_forest_bench PRIVATE unrest_generator)
 add_executable(unrest_grouping_bench EXCLUDE_FROM_ALL bench/grouping_driver/main.cpp)
 target_link_libraries(unrest_grouping_bench PRIVATE unrest_oracle)
+add_executable(unrest_dashboard_bench EXCLUDE_FROM_ALL bench/dashboard_driver/main.cpp)
+target_link_libraries(unrest_dashboard_bench PRIVATE unrest_bots)
 
 if(UNREST_TESTS)
   enable_testing()

@@ -40,7 +40,7 @@ class IncludeRule:
         self._files = files
         self._declarations = dict(re.findall(r"^unrest_folder\((\w+)([^)]*)\)", cmake_lists, re.MULTILINE))
         self._declarations[_TESTS] = f"USES {' '.join(self._declarations)} PRIVATE {test_cmake_lists}"
-        self._declarations["bench"] = "USES generator"
+        self._declarations["bench"] = "USES bots"
 
     def check(self, path: str) -> Iterator[Violation]:
         folder = _folder_of(path)

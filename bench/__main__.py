@@ -21,6 +21,7 @@ BENCHMARKS = (
     "formats",
     "invariants",
     "grouping",
+    "dashboard",
     "install",
     "deploy",
     "workers",

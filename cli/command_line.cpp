@@ -322,7 +322,7 @@ constexpr Command command_table[] = {
            .text("--listen", "HOST:PORT", options.dashboard_listen,
                  "Where to listen; any address but loopback needs a token (127.0.0.1:8377)")
            .texts("--allow-host", "NAME", options.dashboard_hosts, "Another name by which it is reached")
-           .text("--config", "FILE", options.config, "An unrest.yaml that names the store")
+           .text("--config", "FILE", options.config, "An unrest.yaml with the store and the dashboard's keys")
            .flag("--no-color", options.no_color, "As NO_COLOR does");
      },
      run_dashboard},

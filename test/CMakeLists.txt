@@ -19,3 +19,9 @@ set_tests_properties("Start PostgreSQL" PROPERTIES FIXTURES_SETUP postgres)
 set_tests_properties("Stop PostgreSQL" PROPERTIES FIXTURES_CLEANUP postgres)
 catch_discover_tests(unrest_tests TEST_SPEC "[postgres]" TEST_LIST postgres_tests PROPERTIES TIMEOUT 300
                      FIXTURES_REQUIRED postgres ENVIRONMENT "UNREST_TEST_POSTGRES=${postgres}")
+
+add_test(NAME "The dashboard works in Chromium, and withstands fuzzing" COMMAND "${UNREST_NPM}" --silent test
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/dashboard/web")
+# It keeps a browser and a monitor busy, and is the longest test, so it starts first.
+set_tests_properties("The dashboard works in Chromium, and withstands fuzzing" PROPERTIES TIMEOUT 600 COST 1000
+                     ENVIRONMENT "UNREST_BINARY=$<TARGET_FILE:unrest>")

@@ -96,6 +96,13 @@ def unrest_binary(chosen: Path | None) -> Path:
     return chosen.resolve()
 
 
+def build_driver(target: str) -> Path:
+    folder = unrest_binary(None).parent  # Installs and configures what the driver's build needs.
+    if subprocess.call(["cmake", "--build", ROOT / "build/release", "--target", target]) != 0:
+        raise BenchError(f"the build of {target} failed")
+    return folder / target
+
+
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 

@@ -1,7 +1,5 @@
 #include "dashboard/api/dashboard.hpp"
 
-#include <cstdlib>
-
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/terminal.hpp"
 #include "net/event_loop.hpp"
@@ -11,10 +9,9 @@
 namespace unrest {
 
 int run_dashboard(const Options& options) {
-  const char* token = std::getenv("UNREST_DASHBOARD_TOKEN");
-  DashboardSettings settings{.store = store_location(options),
-                             .token = token == nullptr ? "" : token,
-                             .hosts = options.dashboard_hosts};
+  const DashboardConfig configured = dashboard_config(options);
+  DashboardSettings settings{store_location(options), configured.listen, configured.token, configured.hosts};
+  std::ranges::copy(options.dashboard_hosts, std::back_inserter(settings.hosts));
   if (!options.dashboard_listen.empty()) settings.listen = options.dashboard_listen;
   // The usual store may be waiting for its first run, but one that was named is more likely misspelt.
   const bool is_file = !is_postgres_url(settings.store) && settings.store != "none";

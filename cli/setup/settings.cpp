@@ -238,6 +238,12 @@ std::string store_location(const Options& options) {
   return configured.empty() ? std::string(usual_store) : configured;
 }
 
+DashboardConfig dashboard_config(const Options& options) {
+  const std::string file = options.store.empty() ? config_file_for(options) : options.config;
+  return file.empty() ? DashboardConfig()
+                      : read_config(file, {read_file, environment_variable})->monitoring.dashboard;
+}
+
 std::optional<Duration> duration_flag(const std::string& flag, const std::string& text) {
   if (text.empty()) return std::nullopt;
   const auto duration = parse_duration(text);

@@ -24,6 +24,7 @@ Settings read_settings(const Options& options);
 Settings configured_settings(const Config& config, const std::string& api);
 // For a command that needs nothing else of the configuration.
 std::string store_location(const Options& options);
+DashboardConfig dashboard_config(const Options& options);
 ConnectionOptions connection_for(const ApiConfig& api);
 CurlOptions curl_options(const Settings& settings);
 std::optional<Duration> duration_flag(const std::string& flag, const std::string& text);

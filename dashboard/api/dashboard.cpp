@@ -1,5 +1,7 @@
 #include "dashboard/api/dashboard.hpp"
 
+#include <cstdlib>
+
 #include "core/text/text.hpp"
 #include "dashboard/api/contract.hpp"
 #include "dashboard/api/gate.hpp"
@@ -111,7 +113,11 @@ class Dashboard::Service {
   HttpServer server_;  // last, so that its thread ends first
 };
 
-Dashboard::Dashboard(DashboardSettings settings) : service_(std::make_unique<Service>(std::move(settings))) {}
+Dashboard::Dashboard(DashboardSettings settings) {
+  const char* token = std::getenv("UNREST_DASHBOARD_TOKEN");
+  if (settings.token.empty() && token != nullptr) settings.token = token;
+  service_ = std::make_unique<Service>(std::move(settings));
+}
 
 Dashboard::~Dashboard() = default;
 

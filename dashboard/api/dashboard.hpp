@@ -13,8 +13,8 @@ namespace unrest {
 struct DashboardSettings {
   std::string store;
   std::string listen = "127.0.0.1:8377";  // port 0 takes a free one
-  std::string token;
-  std::vector<std::string> hosts;  // further names allowed in Host
+  std::string token;                      // if empty, that of UNREST_DASHBOARD_TOKEN
+  std::vector<std::string> hosts;         // further names allowed in Host
   // May be empty. It is called on the server's thread, and a problem makes /healthz answer 503.
   std::function<std::optional<Problem>()> trouble;
 };

@@ -69,6 +69,8 @@ constexpr Phrase phrase_table[] = {
     {"values", "the values of {0}"},
 };
 
+constexpr Phrase tolerance_phrase = {"near", "{0} is within {2} of {1}", "{0} is not within {2} of {1}"};
+
 // Where the first operand is a time.
 constexpr Phrase time_phrases[] = {
     {"lt", "{0} is before {1}", "{0} is no earlier than {1}"},
@@ -158,6 +160,7 @@ class Narrator {
   }
 
   std::string deny(const Node& node) {
+    if (node.form == Form::access) return say(node) + " is false";
     return node.form == Form::call ? call(node, true) : "it is false that (" + say(node) + ")";
   }
 
@@ -233,6 +236,7 @@ class Narrator {
       return fmt::format(fmt::runtime(denied ? phrase->denied : phrase->plain), say(first.operands.front()),
                          body_of(first));
     const Phrase* phrase = is_call_of(first, {"timestamp"}) ? phrase_in(time_phrases, node) : nullptr;
+    if (is_call_of(node, {"near"}) && node.operands.size() > 2) phrase = &tolerance_phrase;
     if (phrase == nullptr) phrase = phrase_in(phrase_table, node);
     if (phrase == nullptr || (denied && phrase->denied.empty()))
       return as_written(node) + (denied ? " is false" : "");

@@ -62,12 +62,14 @@ struct FaultAction {
   std::string_view name;
   const char* event;
   bool (*change)(Fault& fault, Instant now);  // false if there is nothing to do
+  const char* remark = "in the dashboard";
 };
 
 bool set_fixed(Fault& fault, bool fixed, Instant now) {
   if (fault.fixed == fixed) return false;
   fault.fixed = fixed;
   fault.watch.since = now;
+  fault.watch.next_try = fixed ? Instant::max() : now;
   fault.watch.passes = 0;
   return true;
 }
@@ -77,28 +79,23 @@ constexpr FaultAction fault_actions[] = {
     {"unmute", "unmuted", [](Fault& fault, Instant) { return std::exchange(fault.watch.muted, false); }},
     {"resolve", "resolved", [](Fault& fault, Instant now) { return set_fixed(fault, true, now); }},
     {"reopen", "reopened", [](Fault& fault, Instant now) { return set_fixed(fault, false, now); }},
-    {"replay", "requested",
+    {"replay", "queued",
      [](Fault& fault, Instant) {
        fault.watch.next_try = Instant();
        return true;
-     }},
+     },
+     "for a replay, in the dashboard"},
 };
 
-const FaultAction& fault_action_named(std::string_view name) {
-  const auto* action = std::ranges::find(fault_actions, name, &FaultAction::name);
-  if (action == std::end(fault_actions)) throw not_found("action", name);
-  return *action;
-}
-
-void perform(const Inquiry& inquiry, const FaultAction& action, const std::string& api, const std::string& id,
-             const std::string& why) {
+void perform(const Inquiry& inquiry, const FaultAction& action, const std::string& api,
+             const std::string& id) {
   Store& store = inquiry.view.store();
   store.atomically(api, [&] {
     std::optional<Fault> fault = store.fault(api, id);
     if (!fault || !action.change(*fault, inquiry.now)) return;
     store.revise_fault(api, *fault);
     store.save_watch(api, id, fault->watch);
-    store.history().add_event(api, {inquiry.now, event_kind::fault, id, action.event, why});
+    store.history().add_event(api, {inquiry.now, event_kind::fault, id, action.event, action.remark});
   });
 }
 
@@ -131,11 +128,6 @@ Json fault_in_full(StoreView& view, const Target& target, const Fault& fault,
                {"repeats", fault.repeats},
                {"same_cause", groups.others_with(fault.id)}});
   return json;
-}
-
-void resolve_fault(const Inquiry& inquiry, const std::string& api, const std::string& id,
-                   const std::string& why) {
-  perform(inquiry, fault_action_named("resolve"), api, id, why);
 }
 
 Json list_faults(const Inquiry& inquiry) {
@@ -185,11 +177,11 @@ Json act_on_fault(const Inquiry& inquiry) {
     inquiry.view.revise_review_notes(api, [&](ReviewNotes& notes) { separate(notes, id); });
     return get_fault(inquiry);
   }
-  const FaultAction& action = fault_action_named(inquiry.text("action"));
+  const auto* action = std::ranges::find(fault_actions, inquiry.text("action"), &FaultAction::name);
+  if (action == std::end(fault_actions)) throw not_found("action", inquiry.text("action"));
   std::vector<std::string> ids = review::FaultGroups(inquiry.view.review_notes(api).pairings).others_with(id);
   ids.push_back(id);
-  const std::string why = action.name == "replay" ? "a replay, in the dashboard" : "in the dashboard";
-  for (const std::string& one : ids) perform(inquiry, action, api, one, why);
+  for (const std::string& one : ids) perform(inquiry, *action, api, one);
   return get_fault(inquiry);
 }
 

@@ -1,5 +1,6 @@
 #include <list>
 
+#include "bots/replayer/follow_up.hpp"
 #include "core/text/text.hpp"
 #include "dashboard/api/routes/routes.hpp"
 #include "dashboard/api/trial.hpp"
@@ -88,7 +89,8 @@ void set_oracle_state(const Inquiry& inquiry, const std::string& api, const std:
   Oracle oracle = stored_oracle(inquiry.view, api, id);
   oracle.state = state;
   inquiry.view.store().save_verdicts(api, {oracle});
-  if (state == OracleState::rejected) resolve_fault(inquiry, api, id, "its invariant was rejected");
+  if (state == OracleState::rejected)
+    close_fault(inquiry.view.store(), api, id, "its oracle was rejected", inquiry.now);
 }
 
 Json list_invariants(const Inquiry& inquiry) {

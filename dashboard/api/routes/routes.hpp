@@ -43,9 +43,6 @@ Json order_bot(const Inquiry& inquiry);
 // What several of them share.
 Json fault_in_full(StoreView& view, const Target& target, const Fault& fault,
                    const review::FaultGroups& groups);
-// Marks a fault as fixed, if there is such a fault and it is open.
-void resolve_fault(const Inquiry& inquiry, const std::string& api, const std::string& id,
-                   const std::string& why);
 Json invariant_as_json(const std::string& api, const review::OracleQuestion& question,
                        const review::OracleReview& review);
 // Throws a Refusal if the API has no such oracle.

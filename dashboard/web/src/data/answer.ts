@@ -45,10 +45,11 @@ export function layOut(text: string): Line[] | null {
       open.pop();
       if (holder.line === last) last.value += token;
       else lines.push({ depth: open.length, pointer: null, key: "", value: token, comma: false });
+    } else if (holder && !/^[{[,:]$/.test(previous)) {
+      return null;
     } else if (inObject && !key) {
       key = token;
     } else {
-      if (inObject && previous !== ":") return null;
       const name = holder && step(inObject ? unquoted(key) : String(holder.items++));
       const line = {
         depth: open.length,

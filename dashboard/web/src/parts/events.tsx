@@ -29,7 +29,7 @@ function Differences({ text }: { text: string }) {
 function Entry({ event, named, showApi }: { event: ApiEvent; named: boolean; showApi: boolean }) {
   const { api, kind, subject, what, text } = event;
   // A fault is confirmed when it recurs, which is no good news.
-  const tone = kind === "fault" && what === "confirmed" ? "bad" : toneOf(what);
+  const tone = kind === "fault" && what === "confirmed" ? "bad" : toneOf(what.split(".").at(-1) ?? "");
   return (
     <li>
       <i class={`dot ${tone}`} />
@@ -37,7 +37,7 @@ function Entry({ event, named, showApi }: { event: ApiEvent; named: boolean; sho
         <p class="what">
           <span class="sentence">
             {named && kind === "fault" && <a href={link(`faults/${subject}`, { api })}>Fault {subject}</a>}
-            {SUBJECTS[kind]} <b>{what}</b>
+            {SUBJECTS[kind]} <b>{what.replace(".", " ")}</b>
           </span>
           <span class="faint small">
             {showApi && `${api} · `}

@@ -7,10 +7,10 @@ export type Tone = "plain" | "good" | "warning" | "bad" | "accent";
 
 // Every state, grade, severity and event has one colour, wherever it is shown.
 const TONES: Partial<Record<string, Tone>> = {
-  ...named("good", "healthy", "running", "fixed", "resolved", "confirmed", "fault.fixed"),
-  ...named("warning", "warning", "degraded", "flaky", "paused", "restarting", "changed"),
+  ...named("good", "healthy", "running", "fixed", "resolved", "confirmed", "recovered"),
+  ...named("warning", "warning", "degraded", "flaky", "paused", "waiting", "restarting", "changed"),
   ...named("bad", "error", "down", "crashing", "opened", "reopened", "regressed", "broken", "undelivered"),
-  ...named("accent", "trusted", "waiting", "starting"),
+  ...named("accent", "trusted", "starting"),
 };
 
 function named(tone: Tone, ...words: string[]): Record<string, Tone> {
