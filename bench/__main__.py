@@ -25,6 +25,7 @@ BENCHMARKS = (
     "install",
     "deploy",
     "workers",
+    "monitor",
 )
 
 

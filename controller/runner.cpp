@@ -21,7 +21,7 @@ constexpr Duration wait_for_store = 2s;
 constexpr Duration life_that_counts = 3s;
 constexpr std::size_t longest_log_line = 1000;
 // A program that floods its standard error must not flood the store.
-constexpr std::size_t most_lines_at_once = 50;
+constexpr int most_lines_at_once = 100;
 
 }  // namespace
 
@@ -57,32 +57,31 @@ void Runner::start(std::int64_t token, Instant now) {
 }
 
 void Runner::hear(const std::string& line, Instant now) {
-  const Json said = parse_json(line).value.value_or(nullptr);
+  // Anything else is what a dying process prints, or a bot in another language.
+  const auto [printed, marked] = cut(line, std::string_view(&Post::line_mark, 1));
+  if (!trim(printed).empty() && --lines_allowed_ >= 0) note("warning", std::string(printed), now);
+  const Json said = parse_json(marked).value.value_or(nullptr);
   if (const std::string state = text_member(said, "state"); !state.empty()) {
     last_heard_ = now;
     has_spoken_ = true;
     const bool on_trial =
-        back_off_.keeps_crashing() && record.state == "crashing" && now - started_ < life_that_counts;
+        crashed_by_itself_ && record.state == "crashing" && now - started_ < life_that_counts;
     if (!on_trial) enter(state, text_member(said, "activity"), now);
     return;
   }
-  // Anything else is what a dying process prints.
-  const std::string level = said.is_object() ? text_member(said, "level") : "error";
-  const std::string message = said.is_object() ? text_member(said, "message") : line;
+  const std::string level = text_member(said, "level");
   if (level == "fatal") {
-    last_words_ = message;
-  } else if (!trim(message).empty()) {
-    note(level.c_str(), message, now);
+    last_words_ = text_member(said, "message");
+  } else if (!level.empty() && --lines_allowed_ >= 0) {
+    note(level.c_str(), text_member(said, "message"), now);
   }
 }
 
 void Runner::watch(Instant now, Duration heartbeat_timeout) {
   if (!is_alive()) return;
   const std::optional<ChildExit> exit = child_->exit();
-  const std::vector<std::string> lines = child_->lines();
-  for (std::size_t index = lines.size() - std::min(lines.size(), most_lines_at_once); index < lines.size();
-       ++index)
-    hear(lines[index], now);
+  lines_allowed_ = most_lines_at_once;
+  for (const std::string& line : child_->lines()) hear(line, now);
   if (exit) return bury(*exit, now);
 
   const bool silent = now - last_heard_ > heartbeat_timeout;
@@ -107,8 +106,8 @@ void Runner::bury(const ChildExit& exit, Instant now) {
     return enter("waiting", last_words_, now);
   }
   ++record.restarts;
-  const Duration delay =
-      back_off_.after_crash(now - started_, exit.signal != SIGKILL && exit.signal != SIGTERM);
+  crashed_by_itself_ = exit.signal != SIGKILL && exit.signal != SIGTERM;
+  const Duration delay = back_off_.after_crash(now - started_, crashed_by_itself_);
   next_start_ = now + delay;
   const std::string cause = last_words_.empty() ? "it " + exit.text() : last_words_;
   note("error", fmt::format("{}; restarting in {}", cause, describe_duration(delay)), now);
@@ -116,7 +115,7 @@ void Runner::bury(const ChildExit& exit, Instant now) {
 }
 
 bool Runner::is_unsettled(Instant now) const {
-  return is_alive() ? record.state == "starting" || asked_to_leave_
+  return is_alive() ? !has_spoken_ || record.state == "starting" || asked_to_leave_
                     : next_start_ > now && next_start_ - now < 1s;
 }
 

@@ -18,7 +18,7 @@ constexpr Duration usual_tempo = 2s;
 constexpr Duration longest_life = 24h;
 
 void say_to_controller(const Json& line) {
-  std::fputs((json_text(line) + "\n").c_str(), stdout);
+  std::fputs((Post::line_mark + json_text(line) + "\n").c_str(), stdout);
   std::fflush(stdout);
 }
 

@@ -18,6 +18,8 @@ namespace unrest {
 // to be started anew. Whatever else goes wrong ends the process too, since a fresh one knows how to go on.
 class Post {
  public:
+  // Starts each of those lines, to tell it from whatever else is printed.
+  static constexpr char line_mark = '\x1e';
   static constexpr int store_away_status = 75;  // no crash: the store is full or away, or the lease has ended
 
   Post(EventLoop& loop, Store& store, const Secrets& secrets, std::string api, std::string name,

@@ -23,13 +23,21 @@ Rounds::Rounds(Post& post, Outpost& outpost, const BotConfig& bot)
   next_ = next_round(bot, Instant(Duration(parse_integer(start).value_or(0))), post.loop.now(), local_offset);
 }
 
-void Rounds::note_start() {
-  const Instant now = post_.loop.now();
+Task<> Rounds::hold(std::function<Task<>()> round) {
+  const Instant start = post_.loop.now();
   runs_done_ = post_.pulse().runs_asked;
-  next_ = std::max(next_round(bot_, now, now, local_offset), now + shortest_round);
-  if (bot_.is_scheduled())
-    post_.store.save_snapshot(post_.api, snapshot(),
-                              fmt::format("{} {}", now.time_since_epoch().count(), runs_done_));
+  next_ = std::max(next_round(bot_, start, start, local_offset), start + shortest_round);
+  outpost_.set_busy(true);
+  post_.doing("testing");
+  on_until_ = Instant::max();
+  co_await round();
+  on_until_ = post_.loop.now() + time_to_settle;
+  // Whoever waits for the next round to notice that the API is back might wait for days.
+  if (outpost_.lookout().outage()) {
+    next_ = {};
+  } else if (bot_.is_scheduled()) {
+    post_.store.save_snapshot(post_.api, snapshot(), fmt::format("{} {}", start.time_since_epoch().count(), runs_done_));
+  }
 }
 
 Task<> Rounds::run(std::function<Task<>()> round) {
@@ -42,15 +50,7 @@ Task<> Rounds::run(std::function<Task<>()> round) {
       continue;
     }
     const bool clear = co_await outpost_.clear_the_way();
-    if (!clear) continue;
-    note_start();
-    outpost_.set_busy(true);
-    post_.doing("testing");
-    on_until_ = Instant::max();
-    co_await round();
-    on_until_ = post_.loop.now() + time_to_settle;
-    // Whoever waits for the next round to notice that the API is back might wait for days.
-    if (outpost_.lookout().outage()) next_ = {};
+    if (clear) co_await hold(round);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace unrest {
 
 // Starts a tester's rounds when its schedule or a person says so, and while nothing hinders it. It remembers
-// the last in the store, so that a restart brings no extra one.
+// the last that ended in the store, so that a restart repeats only one that it broke off.
 class Rounds {
  public:
   Rounds(Post& post, Outpost& outpost, const BotConfig& bot);
@@ -22,7 +22,7 @@ class Rounds {
   // In which the reporter takes in what a round found.
   static constexpr Duration time_to_settle = std::chrono::seconds(3);
 
-  void note_start();
+  Task<> hold(std::function<Task<>()> round);
   std::string snapshot() const { return "rounds " + post_.name; }
 
   Post& post_;
