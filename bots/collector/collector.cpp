@@ -152,7 +152,7 @@ Task<> Collector::check_unreadable() {
       by_listing[{entry.list_urls.front(), entry.user}].push_back(entry);
   }
   for (const auto& [place, listed] : by_listing) {
-    const Request request{"GET", place.first};
+    const Request request{"GET", first_page_of(place.first)};
     const Pages listing =
         co_await read_pages(&courier_, request, place.second, "cleanup", most_pages_searched);
     for (const LedgerEntry& entry : listed) {
@@ -256,8 +256,11 @@ void Collector::adopt(const LedgerEntry& found) {
 Task<int> Collector::search(LedgerEntry entry) {
   int status = 0;
   for (const std::string& url : entry.list_urls) {
-    const Request request{"GET", url};
+    // Counting through a long list is worth it only for a creation that may be anywhere in it.
+    const Request request{"GET", entry.answered ? first_page_of(url) : url};
     const Pages listing = co_await read_pages(&courier_, request, entry.user, "cleanup", most_pages_searched);
+    if (!listing.whole && !entry.answered)
+      give_up({entry.operation, "", "its creation got no answer, and its list is too long to search", false});
     if (status == 0 || !listing.bodies.empty()) status = listing.status;
     for (const Json& page : listing.bodies) {
       for (const LedgerEntry& found : marked_in_listing(entry, page)) adopt(found);

@@ -1,10 +1,12 @@
 #include "bots/tester/ledger_entries.hpp"
 
+#include "bots/collector/pages.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
 #include "specs/api/path_template.hpp"
 #include "specs/resources/naming.hpp"
+#include "oracle/relations/controls.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {
@@ -56,6 +58,13 @@ Request pattern_of(Session& session, const Operation& operation, const Case& cre
   return pattern;
 }
 
+std::string with_paging(const std::string& url, const Operation& lister) {
+  const std::optional<Paging> paging = controls_of(lister).paging;
+  if (!paging || paging->style == Paging::Style::cursor || paging->position->required) return url;
+  return url + (has(url, '?') ? "&" : "?") + percent_encode(paging->position->name) + "=" +
+         std::string(paging->style == Paging::Style::page ? page_reference : offset_reference);
+}
+
 }  // namespace
 
 std::vector<const Operation*> listers_beside(const Case& creation, const Kind& kind,
@@ -85,7 +94,7 @@ void add_search(LedgerEntry& entry, Session& session, const Case& creation, cons
   const std::vector<const Operation*> listers = listers_beside(creation, kind, session.world.model);
   entry.list_urls.clear();
   for (const Operation* lister : listers)
-    entry.list_urls.push_back(listing_beside(session, creation, *lister).url);
+    entry.list_urls.push_back(with_paging(listing_beside(session, creation, *lister).url, *lister));
   entry.key_pointers = !key_pointers.empty() || listers.empty()
                            ? std::move(key_pointers)
                            : documented_key_pointers(session, creation, kind, *listers.front());

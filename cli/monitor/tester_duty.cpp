@@ -63,6 +63,7 @@ class TesterDuty {
 
     TesterSettings settings = plan_.tester;
     settings.seed = Random(std::random_device()()).bits() ^ stable_hash(post_.producer());
+    if (settings.budget.requests) *settings.budget.requests += courier.requests();
     settings.relations = oracles_;
     settings.lessons = post_.store.lessons(post_.api, Learning::topic);
     settings.next_wish = [&](const Operation& operation) { return coverage.meter().next_wish(operation); };

@@ -172,14 +172,19 @@ TEST_CASE("A monitor follows orders, its schedule and its quota, and outlasts a 
   await_rest(10);
   CHECK(rig.log().size() == 10);
 
+  for (const std::size_t requests : {20, 30}) {
+    rig.run("bot run daily");
+    await_rest(requests);
+  }
+
   const std::int64_t earlier = watched.bot("daily").pid;
-  watched.configure("daily_quota: 13, " + bots);
+  watched.configure("daily_quota: 35, " + bots);
   watched.signal(SIGHUP);
   watched.await_state("daily", "running", earlier);
   rig.run("bot run daily");
   watched.await_log("the daily quota is spent");
   CHECK(watched.stop() == 0);
-  CHECK(rig.log().size() <= 13);
+  CHECK(rig.log().size() <= 35);
 }
 
 TEST_CASE("A changed document is shown and taken up, and what was mined of the changed operation is doubted") {
