@@ -338,7 +338,8 @@ constexpr Command command_table[] = {
     {"monitor", "Watch APIs without pause, and serve the dashboard",
      [](Flags& flags, Options& options) {
        add_monitor_flags(flags, options);
-       flags.text("--log-format", "json|text", options.log_format, "Text on a terminal, and otherwise JSON");
+       flags.text("--log-format", "json|text", options.log_format, "Text on a terminal, and otherwise JSON")
+ .flag("--dry-run", options.dry_run, "Only check the configuration, and send nothing");
      },
      run_monitor},
     {"status", "Show a monitor's APIs and bots",

@@ -64,7 +64,8 @@ void HealthJudge::observe(const Exchange& exchange, const std::string& bot) {
     return;
   has_answered_ = true;
   std::erase_if(outages_, [&](const auto& entry) {
-    return entry.first == bot || exchange.time - entry.second.last > outage_forgotten;
+    // Only testers probe until the API is back.
+    return entry.first == bot || has(servant_kinds, entry.first) || exchange.time - entry.second.last > outage_forgotten;
   });
 }
 

@@ -34,6 +34,7 @@ class Daemon {
   int run() {
     const Config config = brief_.config();
     announce(vet_configuration(brief_, config));
+    if (options_.dry_run) return exit_status::passed;
     const std::unique_ptr<Store> store = open_store(brief_.store);
     serve(config.monitoring.dashboard);
     Controller controller(*store, roster_of(brief_, config), log_);
