@@ -55,6 +55,7 @@ class Courier : private Transport {
   // Masks an exchange's messages and, if it has failures, its answer. Besides the secrets that we know, that
   // hides what the answer holds under a name like "password".
   void mask(Exchange& exchange) const;
+  std::string mask_text(std::string_view text) const { return redactor_.apply_to_text(secrets_.mask(text)); }
   const Secrets& secrets() const { return secrets_; }
 
   const std::deque<Identity>& identities() const { return identities_; }

@@ -108,7 +108,13 @@ std::string Redactor::scrub_message(std::string message, const std::vector<std::
   for (std::size_t quoted = 1; quoted < pieces.size(); quoted += 2) {
     if (is_known(pieces[quoted]) || (names_one && !is_named(pieces[quoted]))) pieces[quoted] = mask;
   }
-  return join(pieces, "\"");
+  std::vector<std::string> words = split(join(pieces, "\""), " ");
+  for (std::string& word : words) {
+    const std::size_t start = std::min(word.find_first_not_of("'([{"), word.size());
+    const std::string bare = word.substr(start, word.find_last_not_of("')]},.:;") + 1 - start);
+    if (is_known(bare)) word = replace_all(word, bare, mask);
+  }
+  return join(words, " ");
 }
 
 void Redactor::apply(Exchange& exchange) {
@@ -126,6 +132,12 @@ void Redactor::apply(Exchange& exchange) {
     if (value.size() >= shortest_telling_value && !is_echo) hashes_.insert(stable_hash(value));
   }
 
+  // An error may quote what was asked for.
+  collect(parse_json(exchange.request.body.value_or("")).value.value_or(nullptr), false, values);
+  for (const auto& [name, value] : split_query(cut(exchange.request.url, "?").second)) {
+    if (is_named(decode_query_text(name))) values.push_back(decode_query_text(value));
+  }
+
   exchange.request = scrub_request(std::move(exchange.request), Values::named_too);
   response.headers = scrub_headers(response.headers, Values::named_too);
   response.body = scrub_body(std::move(response.body), Values::named_too);
@@ -138,6 +150,10 @@ void Redactor::apply(Exchange& exchange) {
     failure.message = scrub_message(std::move(failure.message), values);
   for (Note& note : exchange.notes) note.message = scrub_message(std::move(note.message), values);
   for (Step& step : exchange.steps) step.request = apply_to_step(std::move(step.request));
+}
+
+std::string Redactor::apply_to_text(std::string text) const {
+  return names_.empty() ? text : scrub_message(std::move(text), {});
 }
 
 Request Redactor::apply_to_step(Request request) const {

@@ -22,6 +22,8 @@ class Redactor {
   // them.
   Request apply_to_step(Request request) const;
 
+  std::string apply_to_text(std::string text) const;
+
  private:
   enum class Values { known, named_too };
 

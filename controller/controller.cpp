@@ -20,6 +20,7 @@ constexpr Duration longest_tick = 2500ms;
 constexpr Duration longest_vacancy = 4s;
 constexpr Duration time_between_activities = 5s;
 constexpr int most_starts_a_tick = 20;
+constexpr int most_last_starts = 1;
 constexpr std::size_t most_unsaved_log = 1000;
 
 }  // namespace
@@ -145,9 +146,20 @@ void Controller::consult_store(Instant now) {
   }
 }
 
+// The bots of an API that has left the roster go in the same order as when the monitor ends.
+bool Controller::is_next_to_retire(const Seat& seat) const {
+  const BotRecord& bot = seat.runner.record;
+  return seat.retired && std::ranges::none_of(seats_, [&](const auto& entry) {
+           const Runner& other = entry.second.runner;
+           return entry.second.retired && other.is_alive() && other.record.api == bot.api &&
+                  leaving_order(other.record.kind) < leaving_order(bot.kind);
+         });
+}
+
 bool Controller::must_leave(const Seat& seat) const {
   const Runner& runner = seat.runner;
-  return seat.retired || seat.yielding || runner.is_outdated() || runner.record.orders == Orders::stop ||
+  return is_next_to_retire(seat) || seat.yielding || runner.is_outdated() ||
+         runner.record.orders == Orders::stop ||
          (draining_ && leaving_order(runner.record.kind) <= leaving_now_);
 }
 
@@ -156,7 +168,8 @@ bool Controller::has_last_duty(const Seat& seat) const {
   const BotRecord& bot = seat.runner.record;
   return draining_ && !trouble_ && seat.held && !seat.retired &&
          (bot.kind == "collector" || bot.kind == "reporter") && bot.orders != Orders::stop &&
-         !seat.runner.has_left() && bot.state != "crashing" && bot.state != "waiting";
+         !seat.runner.has_left() && seat.last_starts < most_last_starts && bot.state != "crashing" &&
+         bot.state != "waiting";
 }
 
 bool Controller::claims(Seat& seat, const BotRecord& stored, Instant now) {
@@ -200,6 +213,7 @@ void Controller::steer(Seat& seat, const BotRecord& stored, Instant now) {
     runner.mark_stopped(now);
   } else if (runner.is_due(now) && (!draining_ || has_last_duty(seat)) && starts_left_ > 0) {
     --starts_left_;
+    seat.last_starts += draining_ ? 1 : 0;
     runner.start(*std::exchange(seat.token, std::nullopt), now);
   }
   tell(seat, now);

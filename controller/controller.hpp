@@ -42,6 +42,7 @@ class Controller {
     std::optional<std::int64_t> token;  // one that no process has had yet
     std::optional<Instant> vacant_since;
     Instant told_at;
+    int last_starts = 0;  // while draining
     bool held = false;
     bool retired = false;   // it is no longer on the roster
     bool yielding = false;  // to another worker
@@ -52,6 +53,7 @@ class Controller {
   void steer(Seat& seat, const BotRecord& stored, Instant now);
   bool claims(Seat& seat, const BotRecord& stored, Instant now);
   bool must_leave(const Seat& seat) const;
+  bool is_next_to_retire(const Seat& seat) const;
   bool has_last_duty(const Seat& seat) const;
   void tell(Seat& seat, Instant now);
   void endure(const Problem& problem, Instant now);

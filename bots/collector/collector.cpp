@@ -22,6 +22,16 @@ std::string_view path_in(const Request& request) {
   return cut(request.url, "?").first;
 }
 
+std::uint64_t count_in(const std::map<std::string, std::uint64_t>& counts, const std::string& operation) {
+  const auto found = counts.find(operation);
+  return found == counts.end() ? 0 : found->second;
+}
+
+// Whether the same request may well succeed later.
+bool may_pass(int status) {
+  return status == 0 || status == 429 || (status >= 502 && status <= 504);
+}
+
 std::string failure_of(const Request& request, const Response& response) {
   return response.status != 0 ? fmt::format("{} answered {}", request.method, response.status)
                               : request.method + " failed: " + response.detail;
@@ -158,11 +168,17 @@ Task<> Collector::check_unreadable() {
     for (const LedgerEntry& entry : listed) {
       const auto shows_another = [&](const Json& page) { return lists_another_in_place_of(entry, page); };
       if (std::ranges::any_of(listing.bodies, shows_another)) disown(entry, address_of(entry));
+      // A list that is gone has taken its items along.
+      if (!listing.bodies.empty() || listing.status == 404 || listing.status == 410) continue;
+      unchecked_.insert(entry.id);
+      failures_[entry.id] = "it could not be checked: " +
+                            failure_of(request, {.status = listing.status, .detail = "no answer"});
     }
   }
 }
 
 Task<bool> Collector::still_matches(LedgerEntry entry) {
+  if (unchecked_.contains(entry.id)) co_return false;
   // A name that carries the marker, its own or its parent's, is proof enough.
   if (entry.read_url.empty() || contains(entry.removal.url, entry.marker)) co_return true;
   const Request request{"GET", entry.read_url};
@@ -260,7 +276,8 @@ Task<int> Collector::search(LedgerEntry entry) {
     const Request request{"GET", entry.answered ? first_page_of(url) : url};
     const Pages listing = co_await read_pages(&courier_, request, entry.user, "cleanup", most_pages_searched);
     if (!listing.whole && !entry.answered)
-      give_up({entry.operation, "", "its creation got no answer, and its list is too long to search", false});
+      give_up({entry.operation, "", "its creation got no answer, and not all of its list could be searched",
+               false});
     if (status == 0 || !listing.bodies.empty()) status = listing.status;
     for (const Json& page : listing.bodies) {
       for (const LedgerEntry& found : marked_in_listing(entry, page)) adopt(found);
@@ -284,6 +301,8 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
   // Other credentials may yet be able to search.
   if (courier_.outage() || courier_.missed() != missed || status == 401 || find(entry.id) == nullptr)
     co_return;
+  if (!entry.answered && !entry.key_pointers.empty() && !entry.list_urls.empty() && may_pass(status))
+    co_return;
   if (!entry.answered && (!searched || entry.marked_fields.empty())) {
     give_up({entry.operation, "",
              "its creation got no answer, and no listing could tell whether it took place", false});
@@ -294,6 +313,7 @@ Task<> Collector::finish_search(LedgerEntry entry, std::size_t workers) {
 Task<> Collector::collect_all(std::size_t workers) {
   // An earlier round may have freed an address that is now in use again.
   adoptions_.clear();
+  unchecked_.clear();
   co_await check_unreadable();
   // What lies unseen under a parent of ours has to be found while the parent is there.
   const auto is_nested_search = [&](const LedgerEntry& entry) {
@@ -309,13 +329,21 @@ Task<> Collector::collect_all(std::size_t workers) {
 }
 
 std::size_t Collector::abandoned(const std::string& operation) const {
-  const auto found = abandoned_.find(operation);
-  return found == abandoned_.end() ? 0 : found->second;
+  return count_in(abandoned_, operation) + count_in(inherited_.abandoned, operation);
 }
 
 bool Collector::is_failing(const std::string& operation) const {
   const auto found = failures_in_a_row_.find(operation);
-  return found != failures_in_a_row_.end() && found->second >= most_failures_in_a_row;
+  return (found != failures_in_a_row_.end() && found->second >= most_failures_in_a_row) ||
+         count_in(inherited_.stubborn, operation) >= most_failures_in_a_row;
+}
+
+Backlog Collector::backlog() const {
+  Backlog backlog{.abandoned = abandoned_};
+  for (const auto& [id, failure] : failures_) {
+    if (const LedgerEntry* entry = find(id)) ++backlog.stubborn[entry->operation];
+  }
+  return backlog;
 }
 
 std::vector<Leftover> Collector::left_behind() const {

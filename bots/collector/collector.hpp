@@ -19,6 +19,12 @@ struct Leftover {
   bool retriable = false;  // it is still in the ledger
 };
 
+// What earlier rounds of a monitor could not delete, by the operation that created it.
+struct Backlog {
+  std::map<std::string, std::uint64_t> abandoned;  // for good
+  std::map<std::string, std::uint64_t> stubborn;   // so far
+};
+
 // Keeps the ledger, and deletes what it holds.
 class Collector final : public ExchangeConsumer {
  public:
@@ -28,6 +34,9 @@ class Collector final : public ExchangeConsumer {
 
   // Takes on those of the store's entries that earlier runs made on that server.
   void resume(const std::string& base_url, const std::vector<LedgerEntry>& entries);
+  // So that what one round was stopped from piling up, many rounds do not pile up either.
+  void inherit(Backlog backlog) { inherited_ = std::move(backlog); }
+  Backlog backlog() const;  // its own alone
   // Whether the store's ledger has an entry with that marker.
   bool is_marker_taken(const std::string& marker) const;
   // Once this returns, the entry outlives a kill.
@@ -78,11 +87,13 @@ class Collector final : public ExchangeConsumer {
   std::map<std::string, std::string> failures_;   // by entry: why its last deletion failed
   std::map<std::string, int> failures_in_a_row_;  // by operation
   std::set<std::string> removing_;
-  std::set<std::string> unproved_;  // entries that this process did not see created
+  std::set<std::string> unproved_;   // entries that this process did not see created
+  std::set<std::string> unchecked_;  // those of them whose listing, their only proof, failed
   std::set<std::string> spared_;
+  Backlog inherited_;
   std::map<std::string, int> adoptions_;  // by URL
   std::vector<Leftover> leftovers_;
-  std::map<std::string, std::size_t> abandoned_;
+  std::map<std::string, std::uint64_t> abandoned_;
   std::size_t live_ = 0;  // the located among the entries
   std::size_t deleted_ = 0;
 };

@@ -33,8 +33,9 @@ std::string counted_page(const std::string& pattern, const std::vector<Json>& bo
   const std::size_t size = count_listed(bodies.front());
   const std::size_t last_size = count_listed(bodies.back());
   if (repeats || last_size == 0 || last_size < size || pattern == first_page_of(pattern)) return "";
-  return by_number ? replace_all(pattern, page_reference, std::to_string(bodies.size()))
-                   : replace_all(pattern, offset_reference, std::to_string(bodies.size() * (size - size / 4)));
+  return by_number
+             ? replace_all(pattern, page_reference, std::to_string(bodies.size()))
+             : replace_all(pattern, offset_reference, std::to_string(bodies.size() * (size - size / 4)));
 }
 
 }  // namespace
@@ -52,14 +53,18 @@ Task<Pages> read_pages(Courier* courier, Request request, std::string user, std:
   while (listing.bodies.size() < most_pages && !request.url.empty()) {
     const Response page = co_await courier->run_errand(request, user, purpose);
     if (listing.bodies.empty()) listing.status = page.status;
-    if (!page.succeeded()) break;
+    // A page past the last is often refused.
+    if (!page.succeeded()) {
+      listing.whole = listing.bodies.empty() || (page.refused() && page.status != 429);
+      break;
+    }
     listing.bodies.push_back(parse_json(page.body).value.value_or(nullptr));
     std::string next = next_page(request.url, page, listing.bodies.back());
     has_links = has_links || !next.empty();
     if (!has_links) next = counted_page(pattern, listing.bodies);
     request.url = next == request.url ? "" : next;
   }
-  listing.whole = listing.bodies.size() < most_pages || request.url.empty();
+  listing.whole = listing.whole && (listing.bodies.size() < most_pages || request.url.empty());
   co_return listing;
 }
 

@@ -13,6 +13,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t other_jurors = 3;
+// Now and then a probe asks many, in case it is only the usual jurors that have broken.
+constexpr std::size_t grand_jury = 25;
+constexpr int probes_between_grand_juries = 8;
 constexpr Duration error_stays_cleared = 10s;
 constexpr std::size_t most_kinds_cleared = 10'000;
 constexpr std::size_t telling_bytes = 200;  // of an error's body
@@ -120,7 +123,7 @@ Task<bool> Lookout::vet(std::string operation, Response response, std::uint64_t 
     co_return false;
   }
   const std::uint64_t missed = courier_.missed();
-  const bool down = co_await canaries_fail(operation);
+  const bool down = co_await canaries_fail(operation, other_jurors);
   // Canaries that could not be sent clear nothing.
   if (down || courier_.missed() != missed) co_return false;
   if (cleared_.size() >= most_kinds_cleared) cleared_.clear();
@@ -130,7 +133,7 @@ Task<bool> Lookout::vet(std::string operation, Response response, std::uint64_t 
 }
 
 // The suspect's own canary first, and then others from all over the API, so that no one corner decides.
-std::vector<Lookout::Canary> Lookout::jury_for(const std::string& suspect) const {
+std::vector<Lookout::Canary> Lookout::jury_for(const std::string& suspect, std::size_t most_others) const {
   std::vector<Canary> others;
   for (const auto& [operation, canary] : canaries_) {
     if (operation != suspect) others.push_back(canary);
@@ -138,24 +141,32 @@ std::vector<Lookout::Canary> Lookout::jury_for(const std::string& suspect) const
   std::ranges::sort(others, {}, [](const Canary& canary) {
     return std::pair(!canary.is_plain, stable_hash(canary.operation));
   });
-  others.resize(std::min(others.size(), other_jurors));
+  others.resize(std::min(others.size(), most_others));
   if (const auto own = canaries_.find(suspect); own != canaries_.end())
     others.insert(others.begin(), own->second);
   return others;
 }
 
-Task<bool> Lookout::canaries_fail(std::string suspect) {
-  const std::vector<Canary> jury = jury_for(suspect);
+std::vector<std::pair<std::string, Request>> Lookout::canaries(std::size_t most) const {
+  std::vector<std::pair<std::string, Request>> best;
+  for (const Canary& canary : jury_for("", most)) best.emplace_back(canary.operation, canary.request);
+  return best;
+}
+
+Task<bool> Lookout::canaries_fail(std::string suspect, std::size_t others) {
+  const std::vector<Canary> jury = jury_for(suspect, others);
   const Sender first_user;
   std::vector<Exchange> sent;
-  std::size_t failed = 0;
+  std::vector<std::string> failing;
   std::string reason;
   for (const Canary& canary : jury) {
     Response response = co_await courier_.deliver_unescorted(canary.request, first_user, canary.operation);
     if (is_ours_alone(response)) break;
     const bool fails = is_server_trouble(response) || response.status == 401 ||
                        (canary.is_plain && (response.status == 403 || response.absent()));
-    if (fails && failed++ == 0) reason = complaint_about(canary.operation, response);
+    if (fails && failing.empty()) reason = complaint_about(canary.operation, response);
+    if (fails) failing.push_back(canary.operation);
+    const std::size_t failed = failing.size();
     const bool acquits = response.succeeded() && canary.operation == suspect;
     sent.push_back({.operation = canary.operation,
                     .strategy = "canary",
@@ -163,8 +174,12 @@ Task<bool> Lookout::canaries_fail(std::string suspect) {
                     .response = std::move(response)});
     if (acquits || 2 * failed > jury.size() || 2 * (sent.size() - failed) >= jury.size()) break;
   }
-  const bool down = 2 * failed > jury.size();
+  const bool down = 2 * failing.size() > jury.size();
   if (down) outage_ = reason;
+  // One that fails while the API is up is broken in itself, until its operation succeeds again.
+  if (!down && others == grand_jury) {
+    for (const std::string& operation : failing) canaries_.erase(operation);
+  }
   for (Exchange& exchange : sent) {
     if (down) exchange.response = outage_answer(reason);
     if (exchange.response.was_sent()) courier_.publish(std::move(exchange));
@@ -174,7 +189,8 @@ Task<bool> Lookout::canaries_fail(std::string suspect) {
 
 Task<> Lookout::probe() {
   const std::uint64_t missed = courier_.missed();
-  const bool down = co_await canaries_fail("");
+  const std::size_t jurors = ++probes_ % probes_between_grand_juries == 0 ? grand_jury : other_jurors;
+  const bool down = co_await canaries_fail("", jurors);
   if (down || courier_.missed() != missed) co_return;
   // With no canary, the next request is the probe.
   errors_in_a_row_ = canaries_.empty() ? errors_that_tell - 1 : 0;

@@ -24,6 +24,10 @@ class Lookout {
   // A read that is known to have succeeded.
   void add_canary(const std::string& operation, Request request);
 
+  std::size_t count_canaries() const { return canaries_.size(); }
+  // The best, with their operations.
+  std::vector<std::pair<std::string, Request>> canaries(std::size_t most) const;
+
   // Why the API counts as down.
   const std::optional<std::string>& outage() const { return outage_; }
   Task<> probe();
@@ -41,8 +45,8 @@ class Lookout {
   void note_success(const std::string& operation, const Request& request, const Response& response);
   bool is_familiar(std::uint64_t kind, const Response& response) const;
   Task<bool> vet(std::string operation, Response response, std::uint64_t kind);
-  Task<bool> canaries_fail(std::string suspect);
-  std::vector<Canary> jury_for(const std::string& suspect) const;
+  Task<bool> canaries_fail(std::string suspect, std::size_t others);
+  std::vector<Canary> jury_for(const std::string& suspect, std::size_t most_others) const;
 
   Courier& courier_;
   std::function<void(Duration)> slow_down_;
@@ -51,6 +55,7 @@ class Lookout {
   std::map<std::string, double> usual_seconds_;  // by operation
   Turnstile vetting_;
   std::optional<std::string> outage_;
+  int probes_ = 0;
   int bad_in_a_row_ = 0;
   int errors_in_a_row_ = 0;
   int strain_ = 0;  // slow answers in a row

@@ -1,12 +1,22 @@
 #include "bots/duty/outpost.hpp"
 
 #include "core/http/url.hpp"
+#include "core/text/text.hpp"
+#include "store/record_codec.hpp"
 
 namespace unrest {
+
+void each_field(Backlog& backlog, auto&& visit) {
+  visit("abandoned", backlog.abandoned);
+  visit("stubborn", backlog.stubborn);
+}
+
 namespace {
 
 using namespace std::chrono_literals;
 
+constexpr const char* backlog_snapshot = "backlog";
+constexpr std::size_t most_canaries_saved = 12;
 constexpr Duration busy_tempo = 250ms;
 constexpr Duration idle_tempo = 2s;
 constexpr Duration obstacle_pause = 1s;
@@ -20,6 +30,14 @@ constexpr Duration time_to_clean = 10s;
 constexpr Duration longest_parting_hold = 10s;
 
 }  // namespace
+
+void forgive_backlog(Post& post) {
+  post.store.atomically(post.api, [&] {
+    auto backlog = load_record<Backlog>(post.store, post.api, backlog_snapshot);
+    if (!std::exchange(backlog.stubborn, {}).empty())
+      save_record(post.store, post.api, backlog_snapshot, backlog);
+  });
+}
 
 Outpost::Outpost(Post& post, OutpostSettings settings, Secrets& secrets)
     : post_(post),
@@ -36,6 +54,12 @@ Outpost::Outpost(Post& post, OutpostSettings settings, Secrets& secrets)
         limiter_.hold_until(post_.loop.now() + pause);
       }) {
   stream_.subscribe(journal_);
+  // So that a bot which starts during an outage can tell it for one.
+  for (const auto& [operation, url] :
+       load_record<NamedValues>(post.store, post.api, "canaries " + post.name)) {
+    const Request request{"GET", url};
+    if (settings_.courier.operation_of(request) == operation) lookout_.add_canary(operation, request);
+  }
   look_around();
   set_busy(false);
 }
@@ -59,6 +83,7 @@ void Outpost::look_around() {
   if (!obstacle.empty() && obstacle != obstacle_) post_.log("warning", "testing is paused: " + obstacle);
   obstacle_ = obstacle;
   save_certificate();
+  save_canaries();
 }
 
 std::string Outpost::find_obstacle() {
@@ -85,6 +110,35 @@ void Outpost::save_certificate() {
   if (found == expiries.end() || std::exchange(certificate_, found->second) == found->second) return;
   post_.store.save_snapshot(post_.api, certificate_snapshot,
                             std::to_string(found->second.time_since_epoch() / 1s));
+}
+
+void Outpost::save_canaries() {
+  const std::size_t count = std::min(lookout_.count_canaries(), most_canaries_saved);
+  if (std::exchange(canaries_saved_, count) >= count) return;
+  NamedValues canaries;
+  for (auto& [operation, request] : lookout_.canaries(most_canaries_saved)) {
+    // A query may hold anything, and a URL that needs masking could not be sent again.
+    if (!has(request.url, '?') &&
+        courier_.as_evidence(request, {0, Sender::Credentials::none}).url == request.url)
+      canaries.emplace_back(operation, request.url);
+  }
+  save_record(post_.store, post_.api, "canaries " + post_.name, canaries);
+}
+
+Backlog Outpost::backlog() const {
+  return load_record<Backlog>(post_.store, post_.api, backlog_snapshot);
+}
+
+void Outpost::add_to_backlog(const Backlog& more) {
+  post_.store.atomically(post_.api, [&] {
+    const Backlog before = backlog();
+    Backlog all = before;
+    for (const auto& [operation, count] : more.abandoned) all.abandoned[operation] += count;
+    // The collector bot has the last word, since it gets all that the testers could not delete.
+    if (post_.name == "collector") all.stubborn = more.stubborn;
+    if (all.abandoned != before.abandoned || all.stubborn != before.stubborn)
+      save_record(post_.store, post_.api, backlog_snapshot, all);
+  });
 }
 
 Task<bool> Outpost::log_in() {
@@ -130,15 +184,17 @@ Task<> Outpost::clean_up(Collector* collector, std::size_t workers) {
   ++cleaning_;
   limiter_.exceed_quota(true);
   if (!logged_in_) co_await log_in();
-  if (lookout_.outage() && !post_.is_dismissed()) co_await lookout_.probe();
+  if (lookout_.outage() && !collector->entry_ids().empty()) co_await lookout_.probe();
+  const std::uint64_t missed = courier_.missed();
   if (logged_in_) co_await collector->collect_all(workers);
   limiter_.exceed_quota(--cleaning_ > 0);
   journal_.flush();
   for (const Leftover& left : collector->left_behind()) {
-    if (left.retriable && courier_.missed() > 0) continue;
+    if (left.retriable && courier_.missed() != missed) continue;
     post_.log("warning", "left behind by " + left.operation + (left.url.empty() ? "" : ": " + left.url) +
                              " (" + left.reason + ")");
   }
+  add_to_backlog(collector->backlog());
   for (const std::string& id : collector->entry_ids()) post_.store.release_entry(post_.api, id);
 }
 

@@ -17,6 +17,9 @@ namespace unrest {
 // The snapshot that holds when the API's certificate expires, in seconds since 1970.
 constexpr const char* certificate_snapshot = "certificate";
 
+// Notes that nothing is waiting to be deleted any more.
+void forgive_backlog(Post& post);
+
 struct OutpostSettings {
   CourierSettings courier;
   ConnectionOptions connection;
@@ -48,6 +51,8 @@ class Outpost {
   }
   // Does one step toward ending that: waits, logs in or probes. Says whether the way is clear.
   Task<bool> clear_the_way();
+  // What keeps a new collector from creating more of what cannot be deleted.
+  Backlog backlog() const;
   // Deletes what the collector holds, past any hindrance but an outage or maintenance.
   Task<> clean_up(Collector* collector, std::size_t workers);
   Task<bool> log_in();
@@ -62,6 +67,8 @@ class Outpost {
   bool is_obstructed() const { return post_.is_paused() || !obstacle_.empty() || limiter_.is_quota_spent(); }
   bool is_barred();
   void save_certificate();
+  void save_canaries();
+  void add_to_backlog(const Backlog& more);
 
   Post& post_;
   OutpostSettings settings_;
@@ -76,6 +83,7 @@ class Outpost {
 
   std::string obstacle_;
   std::optional<Instant> certificate_;
+  std::size_t canaries_saved_ = 0;
   Duration outage_pause_{};
   int cleaning_ = 0;
   bool logged_in_ = false;

@@ -35,8 +35,9 @@ Task<> Rounds::hold(std::function<Task<>()> round) {
   // Whoever waits for the next round to notice that the API is back might wait for days.
   if (outpost_.lookout().outage()) {
     next_ = {};
-  } else if (bot_.is_scheduled()) {
-    post_.store.save_snapshot(post_.api, snapshot(), fmt::format("{} {}", start.time_since_epoch().count(), runs_done_));
+  } else if (bot_.is_scheduled() && !outpost_.is_hindered()) {
+    post_.store.save_snapshot(post_.api, snapshot(),
+                              fmt::format("{} {}", start.time_since_epoch().count(), runs_done_));
   }
 }
 

@@ -62,6 +62,8 @@ Task<bool> Conversation::hold() {
        pause = std::min(2 * pause, longest_listening_pause)) {
     const std::optional<ChildExit> exit = program_.exit();
     const std::vector<std::string> lines = program_.lines();
+    for (const std::string& line : program_.error_lines())
+      post_.log("warning", outpost_.courier().mask_text(line));
     for (const std::string& line : lines) co_await heed(line);
     if (!lines.empty()) std::tie(last_heard, pause) = std::pair(post_.loop.now(), first_listening_pause);
     if (exit && lines.empty()) {
@@ -88,9 +90,9 @@ Task<> Conversation::heed(std::string line) {
   } else if (type == "fail") {
     report(message);
   } else if (type == "log") {
-    post_.log("info", text_member(message, "message"));
+    post_.log("info", outpost_.courier().mask_text(text_member(message, "message")));
   } else if (type != "beat") {
-    throw Fatal(protocol_breach("wrote \"" + shorten(line, 80) + "\""));
+    throw Fatal(protocol_breach("wrote \"" + shorten(outpost_.courier().mask_text(line), 80) + "\""));
   }
 }
 
@@ -145,7 +147,7 @@ void Conversation::report(const Json& message) {
   const std::string text = text_member(message, "message");
   Failure failure{custom_check,
                   text_member(message, "severity") == "warning" ? Severity::warning : Severity::error,
-                  post_.name + " " + outpost_.courier().secrets().mask(cause),
+                  post_.name + " " + outpost_.courier().mask_text(cause),
                   text.empty() ? cause : text,
                   {latest_.back().operation}};
 

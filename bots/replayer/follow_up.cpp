@@ -22,7 +22,10 @@ constexpr int most_passes_wanted = 10;
 constexpr std::uint64_t returns_that_confirm = 2;
 // Without steps that prove it, a fault is fixed once it has stayed away for so many times its usual gap.
 constexpr std::uint64_t gaps_that_fix = 10;
-constexpr std::uint64_t least_requests_that_fix = 100;
+constexpr std::uint64_t least_requests_that_fix = 25;
+// Fewer sightings say little of its gap.
+constexpr std::uint64_t sightings_that_tell = 5;
+constexpr std::uint64_t requests_that_fix_a_rare_one = 100;
 
 Duration time_between_tries(const Fault& fault, Instant now) {
   const Duration age = now - std::max(fault.watch.since, fault.first_seen);
@@ -38,9 +41,12 @@ bool is_self_evident(const Fault& fault) {
 
 bool has_stayed_away(const Fault& fault, std::uint64_t requests) {
   const Watch& watch = fault.watch;
-  const std::uint64_t gap = (watch.requests_at_return - watch.requests_at_start) /
-                            std::max<std::uint64_t>(watch.count_at_try - watch.count_at_start, 1);
-  return requests >= watch.requests_at_return + std::max(least_requests_that_fix, gaps_that_fix * gap);
+  const std::uint64_t sightings = watch.count_at_try - watch.count_at_start;
+  const std::uint64_t gap =
+      (watch.requests_at_return - watch.requests_at_start) / std::max<std::uint64_t>(sightings, 1);
+  const std::uint64_t least =
+      sightings < sightings_that_tell ? requests_that_fix_a_rare_one : least_requests_that_fix;
+  return requests >= watch.requests_at_return + std::max(least, gaps_that_fix * gap);
 }
 
 // Says whether ordinary traffic has shown it since the last try.
@@ -88,6 +94,8 @@ std::string note_try(Fault& fault, const Try& attempt) {
   const bool passed = replay.status == Replay::Status::fixed && (was_proved || attempt.conclusive);
   if (replay.repeats > 0 || (!was_proved && replay.tries > 0))
     std::tie(fault.tries, fault.repeats) = std::pair(replay.tries, replay.repeats);
+  // What its steps name may be gone. Without their proof, the next sighting replaces them.
+  if (replay.status == Replay::Status::untried) fault.tries = fault.repeats = 0;
   watch.passes = !passed ? 0 : seen_anew ? 1 : watch.passes + 1;
 
   // One that has come back before must stay away for longer.

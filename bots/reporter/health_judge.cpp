@@ -31,27 +31,35 @@ Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
-std::pair<Grade, std::string> grade_by_objectives(const Objectives& objectives,
-                                                  const std::vector<Period>& periods) {
+// Nothing while there are too few requests to tell.
+std::optional<std::pair<Grade, std::string>> grade_by_objectives(const Objectives& objectives,
+                                                                 const std::vector<Period>& periods) {
   Flux all;
   for (const Period& period : periods) all += period.flux;
-  if (all.requests < least_requests_graded) return {Grade::healthy, ""};
+  if (all.requests < least_requests_graded) return std::nullopt;
   const double availability = availability_over(periods);
   const Duration latency = all.latency_at(graded_percentile);
   for (const auto& [grade, limit] :
        {std::pair(Grade::down, &Objective::down), std::pair(Grade::degraded, &Objective::degraded)}) {
     if (const auto least = objectives.availability.*limit; least && availability < *least)
-      return {grade,
-              fmt::format("its availability is {:.2f}%, below {:g}%", 100 * availability, 100 * *least)};
+      return std::pair{
+          grade, fmt::format("its availability is {:.2f}%, below {:g}%", 100 * availability, 100 * *least)};
     if (const auto most = objectives.latency.*limit; most && in_seconds(latency) > *most) {
-      return {grade, fmt::format("one answer in twenty takes about {} or more, and the limit is {}",
-                                 describe_duration(latency), describe_duration(from_seconds(*most)))};
+      return std::pair{grade,
+                       fmt::format("one answer in twenty takes about {} or more, and the limit is {}",
+                                   describe_duration(latency), describe_duration(from_seconds(*most)))};
     }
   }
-  return {Grade::healthy, ""};
+  return std::pair{Grade::healthy, ""};
 }
 
 }  // namespace
+
+HealthJudge::HealthJudge(Objectives objectives, Health health)
+    : objectives_(objectives), health_(std::move(health)) {
+  if (objectives_.has_limits() && health_.grade != Grade::unknown)
+    by_objectives_ = {health_.grade, health_.reason};
+}
 
 void HealthJudge::observe(const Exchange& exchange, const std::string& bot) {
   if (exchange.response.trouble == Trouble::outage) {
@@ -65,18 +73,18 @@ void HealthJudge::observe(const Exchange& exchange, const std::string& bot) {
   has_answered_ = true;
   std::erase_if(outages_, [&](const auto& entry) {
     // Only testers probe until the API is back.
-    return entry.first == bot || has(servant_kinds, entry.first) || exchange.time - entry.second.last > outage_forgotten;
+    return entry.first == bot || has(servant_kinds, entry.first) ||
+           exchange.time - entry.second.last > outage_forgotten;
   });
 }
 
 // Nothing while there is no news either way.
-std::optional<HealthJudge::Verdict> HealthJudge::verdict(const std::vector<Period>& periods,
-                                                         Instant now) const {
+std::optional<HealthJudge::Verdict> HealthJudge::verdict(Instant now) const {
   for (const auto& [bot, outage] : outages_) {
     if (outage.last - outage.first >= outage_that_counts) return Verdict{Grade::down, outage.reason};
   }
-  if (!has_answered_ || suspects_outage()) return std::nullopt;
-  Verdict verdict = grade_by_objectives(objectives_, periods);
+  if (!has_answered_ || !outages_.empty()) return std::nullopt;
+  Verdict verdict = by_objectives_;
   if (const auto expiry = health_.certificate_expiry;
       verdict.first == Grade::healthy && expiry && *expiry - now < objectives_.certificate)
     verdict = {Grade::degraded,
@@ -88,14 +96,15 @@ std::optional<HealthJudge::Verdict> HealthJudge::verdict(const std::vector<Perio
 const Health& HealthJudge::judge(const std::vector<Period>& periods,
                                  std::optional<Instant> certificate_expiry, Instant now) {
   health_.certificate_expiry = certificate_expiry;
-  const std::optional<Verdict> found = verdict(periods, now);
+  by_objectives_ = grade_by_objectives(objectives_, periods).value_or(by_objectives_);
+  const std::optional<Verdict> found = verdict(now);
   if (!found || found->first == health_.grade) {
     pending_.reset();
     return health_;
   }
   if (!pending_ || pending_->first != found->first) pending_ = {found->first, now};
   const bool is_proved =
-      suspects_outage() || (health_.grade == Grade::unknown && found->first == Grade::healthy);
+      !outages_.empty() || (health_.grade == Grade::unknown && found->first == Grade::healthy);
   if (is_proved || now - pending_->second >= change_that_counts)
     health_ = {found->first, found->second, now, certificate_expiry};
   return health_;

@@ -14,16 +14,13 @@ namespace unrest {
 // lasted.
 class HealthJudge {
  public:
-  HealthJudge(Objectives objectives, Health health) : objectives_(objectives), health_(std::move(health)) {}
+  HealthJudge(Objectives objectives, Health health);
 
   // `bot` is the one that sent it.
   void observe(const Exchange& exchange, const std::string& bot);
   // `periods` are the finest, of the objectives' window.
   const Health& judge(const std::vector<Period>& periods, std::optional<Instant> certificate_expiry,
                       Instant now);
-
-  // Whether some bot finds the API down, though it may be too soon to say so.
-  bool suspects_outage() const { return !outages_.empty(); }
 
  private:
   struct Outage {
@@ -33,11 +30,12 @@ class HealthJudge {
   };
   using Verdict = std::pair<Grade, std::string>;
 
-  std::optional<Verdict> verdict(const std::vector<Period>& periods, Instant now) const;
+  std::optional<Verdict> verdict(Instant now) const;
 
   Objectives objectives_;
   Health health_;
-  std::map<std::string, Outage> outages_;  // by bot, since one may test only the part that is down
+  std::map<std::string, Outage> outages_;      // by bot, since one may test only the part that is down
+  Verdict by_objectives_{Grade::healthy, ""};  // as they last had enough requests to tell
   bool has_answered_ = false;
   std::optional<std::pair<Grade, Instant>> pending_;
 };

@@ -61,12 +61,13 @@ class Daemon {
   }
 
   void reload(Controller& controller, Store& store) {
+    NamedValues lines;
     try {
       const Brief brief = Brief::read(brief_.path, options_.store);
       const Config config = brief.config();
       if (brief.store != brief_.store)
         throw Fatal({brief.path, "the store cannot be changed by a reload", "restart the monitor"});
-      const NamedValues lines = vet_configuration(brief, config);
+      lines = vet_configuration(brief, config);
       serve(config.monitoring.dashboard);
       controller.reassign(roster_of(brief, config));
       brief_ = brief;
@@ -75,9 +76,12 @@ class Daemon {
     } catch (const Fatal& fatal) {
       return say("error", fatal.problem().text() + "; the old configuration stays in use");
     }
-    if (controller.trouble()) return;
-    // It is the one that looks for a changed document.
-    for (const ApiConfig& api : brief_.config().apis) store.fleet().ask_to_run(api.name, "coverage");
+    try {
+      // It is the one that looks for a changed document.
+      for (const auto& [api, line] : lines) store.fleet().ask_to_run(api, "coverage");
+    } catch (const Fatal& fatal) {
+      say("warning", fatal.problem().text());
+    }
   }
 
   void serve(const DashboardConfig& wanted) {

@@ -97,7 +97,7 @@ int run_status(const Options& options) {
   Terminal terminal(options.no_color);
   for (const Json& api : status["apis"]) print_status_of(terminal, api, bots);
   if (shortage) terminal.line("Testing is paused: " + shortage->text() + ".", Tone::bad);
-  if (!running) terminal.line("No monitor is running on this store.", Tone::warning);
+  if (!running && !shortage) terminal.line("No monitor is running on this store.", Tone::warning);
   return exit_status::passed;
 }
 

@@ -123,6 +123,7 @@ void with_parsed(Exchange& exchange, Plan& plan, const std::function<void()>& us
 }
 
 void add_known_canaries(Lookout& lookout, Plan& plan, const std::vector<OperationTotals>& totals) {
+  if (lookout.count_canaries() > 0) return;
   for (const OperationTotals& sent : totals) {
     const Operation* operation = plan.operation_named(sent.operation);
     if (sent.successes == 0 || operation == nullptr || operation->method != "GET" ||

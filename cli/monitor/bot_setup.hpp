@@ -52,7 +52,7 @@ class BotSetup {
 // Lends an exchange from the journal its parsed values again, if it was sound, for as long as `use` runs.
 void with_parsed(Exchange& exchange, Plan& plan, const std::function<void()>& use);
 
-// Gives the lookout the reads that are known to work, and that take no inputs.
+// Gives a lookout that has none the reads that are known to work, and that take no inputs.
 void add_known_canaries(Lookout& lookout, Plan& plan, const std::vector<OperationTotals>& totals);
 
 }  // namespace unrest

@@ -29,6 +29,8 @@ class CollectorDuty {
     const std::vector<LedgerEntry> released = post_.store.ledger(post_.api, Entries::released);
     if (released.empty()) {
       stubborn_.clear();
+      // `unrest clean` may have deleted them, and then the testers may create more.
+      if (std::exchange(may_have_backlog_, false)) forgive_backlog(post_);
       return post_.doing("nothing to delete");
     }
     const bool has_news = std::ranges::any_of(
@@ -36,6 +38,7 @@ class CollectorDuty {
     if (!has_news && !is_last_chance && post_.loop.now() < next_pass_) return;
 
     post_.doing("deleting");
+    may_have_backlog_ = true;
     post_.loop.run(post_.loop.sleep(time_to_land));
     stubborn_ = collect(released);
     pause_ = has_news ? time_between_ledger_looks : std::min(2 * pause_, longest_time_between_passes);
@@ -72,6 +75,7 @@ class CollectorDuty {
   Duration pause_{};
   Instant next_pass_;
   bool has_document_ = false;
+  bool may_have_backlog_ = true;
 };
 
 }  // namespace

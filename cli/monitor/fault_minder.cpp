@@ -79,6 +79,7 @@ Task<> FaultMinder::examine(std::string id) {
   Courier& courier = outpost_.courier();
   for (const Identity& identity : courier.identities()) plan.policy.know_self(identity.own_names());
   Collector collector(store, post_.api, courier, setup_.settings.supplied);
+  collector.inherit(outpost_.backlog());
   const Subscription collecting(outpost_.stream(), collector);
   const std::vector<OperationTotals> totals = store.totals(post_.api);
   TesterSettings settings = plan.tester;

@@ -45,7 +45,7 @@ class ProgramDuty {
     const std::vector<std::string>& command = setup_.tester->command;
     Conversation conversation(
         post_, outpost_, rules_,
-        {.program = command.front(), .arguments = command, .folder = setup_.folder, .shares_errors = true});
+        {.program = command.front(), .arguments = command, .folder = setup_.folder, .errors_apart = true});
     const bool whole = co_await conversation.hold();
     outpost_.flush();
     follow_up(known, conversation.faults(), whole);

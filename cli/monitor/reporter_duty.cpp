@@ -52,7 +52,10 @@ class ReporterDuty {
     for (AlertChannel& channel : channels_of(setup))
       carriers_.emplace_back(post, std::move(channel), connection_for({}));
     for (const Letter& letter : post.store.outbox().letters(post.api)) {
-      if (!has(names_of(channels_of(setup)), letter.channel)) post.store.outbox().erase(post.api, letter);
+      if (has(names_of(channels_of(setup)), letter.channel)) continue;
+      post.store.history().add_event(post.api, {post.loop.now(), event_kind::alert, letter.key, "undelivered",
+                                                letter.channel + " is no longer configured"});
+      post.store.outbox().erase(post.api, letter);
     }
   }
 
@@ -134,9 +137,7 @@ class ReporterDuty {
     const Health health = judge_.judge(periods, certificate_, now);
     bool posted = health != health_ && herald_.announce_health(health_, health);
     health_ = health;
-    // What was found as the API went down can wait until it is back, and may be fixed by then.
-    if (!judge_.suspects_outage())
-      posted = herald_.announce_faults([this](const Fault& fault) { return is_excused(fault); }) || posted;
+    posted = herald_.announce_faults([this](const Fault& fault) { return is_excused(fault); }) || posted;
     if (!posted) return;
     unreported_ = true;
     for (Carrier& carrier : carriers_) carrier.wake();

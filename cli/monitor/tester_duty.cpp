@@ -55,6 +55,7 @@ class TesterDuty {
     add_known_canaries(outpost_.lookout(), plan_, post_.store.totals(post_.api));
 
     Collector collector(post_.store, post_.api, courier, setup_.settings.supplied);
+    collector.inherit(outpost_.backlog());
     CoverageBot coverage(plan_.model);
     coverage.meter().recall(
         parse_json(post_.store.snapshot(post_.api, coverage_snapshot).content).value.value_or(nullptr));

@@ -42,13 +42,13 @@ Descriptor memory_file(std::string_view content) {
 }
 
 // Between fork and exec, where nothing may be allocated.
-[[noreturn]] void become(const ChildPlan& plan, char* const* arguments, pid_t parent, int input, int output) {
+[[noreturn]] void become(const ChildPlan& plan, char* const* arguments, pid_t parent,
+                         std::array<int, 3> streams) {
   if (plan.own_group) setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(cannot_run_status);
-  dup2(input, STDIN_FILENO);
-  dup2(output, STDOUT_FILENO);
-  if (!plan.shares_errors) dup2(output, STDERR_FILENO);
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    dup2(streams[static_cast<std::size_t>(number)], number);
   closefrom(STDERR_FILENO + 1);
   sigset_t none;
   sigemptyset(&none);
@@ -79,15 +79,14 @@ std::string ChildExit::text() const {
 
 Child::Child(const ChildPlan& plan) : own_group_(plan.own_group) {
   Descriptor its_input;
-  Descriptor its_output;
   if (plan.input) {
     its_input = memory_file(*plan.input);
   } else {
     std::tie(its_input, input_) = make_child_pipe();
     fcntl(input_.get(), F_SETFL, O_NONBLOCK);
   }
-  std::tie(output_, its_output) = make_child_pipe();
-  fcntl(output_.get(), F_SETFL, O_NONBLOCK);
+  const Descriptor its_output = output_.open();
+  const Descriptor its_errors = plan.errors_apart ? errors_.open() : Descriptor();
 
   std::vector<std::string> words = plan.arguments;
   std::vector<char*> arguments(words.size() + 1);
@@ -95,7 +94,9 @@ Child::Child(const ChildPlan& plan) : own_group_(plan.own_group) {
   const pid_t parent = getpid();
   pid_ = fork();
   if (pid_ < 0) fail_to_start();
-  if (pid_ == 0) become(plan, arguments.data(), parent, its_input.get(), its_output.get());
+  if (pid_ == 0)
+    become(plan, arguments.data(), parent,
+           {its_input.get(), its_output.get(), (plan.errors_apart ? its_errors : its_output).get()});
 }
 
 Child::~Child() {
@@ -113,15 +114,22 @@ bool Child::send(std::string_view bytes) {
   return unsent_.empty();
 }
 
-std::vector<std::string> Child::lines() {
+Descriptor Child::Output::open() {
+  Descriptor its_end;
+  std::tie(pipe, its_end) = make_child_pipe();
+  fcntl(pipe.get(), F_SETFL, O_NONBLOCK);
+  return its_end;
+}
+
+std::vector<std::string> Child::Output::lines() {
   std::array<char, 1 << 16> buffer;
   ssize_t size = 0;
   for (int reads = 0;
-       reads < most_reads_at_once && (size = read(output_.get(), buffer.data(), buffer.size())) > 0; ++reads)
-    unfinished_.append(buffer.data(), static_cast<std::size_t>(size));
-  std::vector<std::string> lines = split(unfinished_, "\n");
+       reads < most_reads_at_once && (size = read(pipe.get(), buffer.data(), buffer.size())) > 0; ++reads)
+    unfinished.append(buffer.data(), static_cast<std::size_t>(size));
+  std::vector<std::string> lines = split(unfinished, "\n");
   const bool is_last = lines.back().size() > longest_line || (size == 0 && !lines.back().empty());
-  unfinished_ = is_last ? "" : lines.back();
+  unfinished = is_last ? "" : lines.back();
   if (!is_last) lines.pop_back();
   return lines;
 }

@@ -28,7 +28,7 @@ struct ChildPlan {
   std::vector<std::string> arguments;  // its name first
   std::string folder;                  // empty for ours
   std::optional<std::string> input;    // all of its standard input; without it, `send` writes there
-  bool shares_errors = false;          // its standard error is ours, and not a part of its output
+  bool errors_apart = false;           // or else its standard error is a part of its output
   bool own_group = false;              // so that a terminal's Ctrl-C does not reach it
 };
 
@@ -52,23 +52,32 @@ class Child {
   ~Child();
 
   pid_t pid() const { return pid_; }
-  int output() const { return output_.get(); }  // to wait on
 
   // What its pipe does not take now goes with later calls. Says whether all has gone.
   bool send(std::string_view bytes);
   // The whole lines of output that have come since the last call.
-  std::vector<std::string> lines();
+  std::vector<std::string> lines() { return output_.lines(); }
+  std::vector<std::string> error_lines() { return errors_.lines(); }
   void signal(int number) const;
   // Once it has ended. The rest of a group of its own is then killed.
   std::optional<ChildExit> exit();
 
  private:
+  struct Output {
+    Descriptor open();  // returns the end to write to
+    std::vector<std::string> lines();
+
+    Descriptor pipe;
+    std::string unfinished;
+  };
+
   pid_t pid_ = 0;
   bool own_group_;
   Descriptor input_;
-  Descriptor output_;
+  Output output_;
+  Output errors_;
   std::string unsent_;
-  std::string unfinished_;
+
   std::optional<ChildExit> exit_;
 };
 

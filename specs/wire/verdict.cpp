@@ -79,7 +79,10 @@ class Judge {
     judge_body();
     if (verdict_.validity != Validity::invalid) judge_dependencies();
     verdict_.may_miss = decoded_.may_miss || (verdict_.validity != Validity::valid && path_is_faulty_);
-    verdict_.exotic = verdict_.exotic || verdict_.may_miss;
+    // No oracle about a parameter can hold the server to our reading of it.
+    const bool is_ambiguous = std::ranges::any_of(
+        decoded_.doubts, [](const NamedValue& doubt) { return !doubt.first.starts_with("/body"); });
+    verdict_.exotic = verdict_.exotic || verdict_.may_miss || is_ambiguous;
     verdict_.values = std::move(decoded_.inputs.values);
     return std::move(verdict_);
   }

@@ -55,15 +55,23 @@ TEST_CASE("A maintenance window holds from its start to its end") {
 }
 
 Fault fault_of(std::string id, std::string check, std::string operation = "GET /a", Duration after = {}) {
-  const Severity severity = is_one_of(check, {"invariant", "valid_refused"}) ? Severity::warning : Severity::error;
-  return {.id = std::move(id), .check = std::move(check), .severity = severity, .operations = {std::move(operation)},
-          .count = 1, .first_seen = noon + after, .watch = {.confirmed = true}};
+  const Severity severity =
+      is_one_of(check, {"invariant", "valid_refused"}) ? Severity::warning : Severity::error;
+  return {.id = std::move(id),
+          .check = std::move(check),
+          .severity = severity,
+          .operations = {std::move(operation)},
+          .count = 1,
+          .first_seen = noon + after,
+          .watch = {.confirmed = true}};
 }
 
 TEST_CASE("A fault is confirmed by its steps, and fixed by two passes with no sighting between") {
   Fault fault = fault_of("1", "server_error");
   fault.watch = {};
-  const auto tried = [&](Status status, int repeats) { return note_try(fault, {{status, 3, repeats}, noon}); };
+  const auto tried = [&](Status status, int repeats) {
+    return note_try(fault, {{status, 3, repeats}, noon});
+  };
   CHECK(tried(Status::failing, 3) == "confirmed");
   CHECK(tried(Status::failing, 3).empty());
   CHECK(tried(Status::fixed, 0).empty());
@@ -77,11 +85,14 @@ TEST_CASE("A fault is confirmed by its steps, and fixed by two passes with no si
   CHECK(tried(Status::fixed, 0) == "fixed");
 }
 
-TEST_CASE("A fault that its steps never show is confirmed only if one answer proves it, and it keeps coming") {
+TEST_CASE(
+    "A fault that its steps never show is confirmed only if one answer proves it, and it keeps coming") {
   for (const auto& [check, confirms] : {std::pair("server_error", true), {"created_not_found", false}}) {
     Fault fault = fault_of("1", check);
     fault.watch = {};
-    const auto tried = [&](std::uint64_t requests) { return note_try(fault, {{Status::fixed, 3, 0}, noon, requests}); };
+    const auto tried = [&](std::uint64_t requests) {
+      return note_try(fault, {{Status::fixed, 3, 0}, noon, requests});
+    };
     for (const std::uint64_t requests : {10, 60, 110}) {
       CHECK_FALSE(fault.watch.confirmed);
       tried(requests);
@@ -98,18 +109,22 @@ TEST_CASE("A fault that its steps never show is confirmed only if one answer pro
 // Takes the notices' word, as the herald does.
 std::string notices_for(std::vector<Fault>& faults) {
   std::vector<std::string> said;
-  for (const FaultNotice& notice : plan_notices("shop", faults, [](const Fault& fault) { return fault.id == "known"; })) {
-    said.push_back(std::array{"opened ", "joined ", "fixed "}.at(static_cast<std::size_t>(notice.kind)) + join(notice.ids, "+"));
+  for (const FaultNotice& notice :
+       plan_notices("shop", faults, [](const Fault& fault) { return fault.id == "known"; })) {
+    said.push_back(std::array{"opened ", "joined ", "fixed "}.at(static_cast<std::size_t>(notice.kind)) +
+                   join(notice.ids, "+"));
     for (Fault& fault : faults) {
-      if (has(notice.ids, fault.id)) fault.watch.alert = notice.kind == FaultNotice::Kind::fixed ? "" : notice.key;
+      if (has(notice.ids, fault.id))
+        fault.watch.alert = notice.kind == FaultNotice::Kind::fixed ? "" : notice.key;
     }
   }
   return join(said, ", ");
 }
 
 TEST_CASE("Only a confirmed error or broken oracle alerts, and only once") {
-  std::vector faults = {fault_of("a", "server_error"), fault_of("b", "server_error"), fault_of("known", "server_error"),
-                        fault_of("muted", "server_error"), fault_of("new", "server_error"), fault_of("mild", "valid_refused")};
+  std::vector faults = {fault_of("a", "server_error"),     fault_of("b", "server_error"),
+                        fault_of("known", "server_error"), fault_of("muted", "server_error"),
+                        fault_of("new", "server_error"),   fault_of("mild", "valid_refused")};
   faults[3].watch.muted = true;
   faults[4].watch.confirmed = false;
   CHECK(notices_for(faults) == "opened a, opened b");
@@ -135,8 +150,11 @@ TEST_CASE("The oracles that one bug breaks share an alert and its recovery") {
 }
 
 TEST_CASE("An API's text stays text in a headline and in Slack") {
-  const Json alert = {{"event", "fault.opened"}, {"api", "shop"},
-                      {"fault", {{"check", "server_error"}, {"severity", "error"}, {"operations", {"GET /<!everyone>\r\nBcc: x"}}}}};
+  const Json alert = {
+      {"event", "fault.opened"},
+      {"api", "shop"},
+      {"fault",
+       {{"check", "server_error"}, {"severity", "error"}, {"operations", {"GET /<!everyone>\r\nBcc: x"}}}}};
   CHECK_FALSE(contains_any(alert_headline(alert), {"\r", "\n"}));
   CHECK(contains(text_member(slack_message(alert), "text"), "&lt;!everyone&gt;"));
 }
@@ -174,6 +192,23 @@ TEST_CASE("Objectives and the certificate grade an API") {
   CHECK(grade(0, 400ms, days(13)) == "degraded");
 }
 
+TEST_CASE("A lull in testing is no recovery") {
+  HealthJudge judge({.latency = {0.5, {}}}, {Grade::degraded, "slow"});
+  judge.observe({.response = {.status = 200}}, "steady");
+  for (const Duration time : {0s, 60s})
+    CHECK(judge.judge({}, std::nullopt, noon + time).grade == Grade::degraded);
+}
+
+TEST_CASE(
+    "A fault whose steps can no longer be sent takes new ones, and is soon fixed if it used to be frequent") {
+  Fault fault = fault_of("1", "invariant");
+  note_try(fault, {{Status::failing, 3, 3}, noon, 100});
+  fault.count += 50;
+  CHECK(note_try(fault, {{}, noon, 150}).empty());
+  CHECK(fault.repeats == 0);
+  CHECK(note_try(fault, {{}, noon, 180}) == "fixed");
+}
+
 TEST_CASE("A mined oracle is published as trusted only after its probation, which a lapse starts anew") {
   Probation probation;
   const auto after = [&](int answers, OracleState mined) {
@@ -189,18 +224,28 @@ TEST_CASE("A mined oracle is published as trusted only after its probation, whic
 
 TEST_CASE("A redacted value is taken out under its name, and wherever it turns up later") {
   Redactor redactor({"phone_number"});
-  Exchange first{.response = {.body = R"({"people": [{"phoneNumber": "555-0100", "name": "Ada", "note": "call 555-0100"}]})"},
-                 .failures = {{.message = R"(/people/0/phoneNumber is "555-01…")"}}};
+  Exchange first{
+      .response =
+          {.body = R"({"people": [{"phoneNumber": "555-0100", "name": "Ada", "note": "call 555-0100"}]})"},
+      .failures = {{.message = R"(/people/0/phoneNumber is "555-01…")"}}};
   redactor.apply(first);
   CHECK(contains(first.response.body, "Ada"));
   CHECK_FALSE(contains(first.response.body + first.failures.front().message, "555"));
 
   const Request later{"GET", "http://a.test/calls/555-0100?to=555-0100&page=2"};
-  Exchange second{.request = later, .response = {.body = "<PhoneNumber>555-0199</PhoneNumber>"}, .steps = {{later}}};
+  Exchange second{
+      .request = later, .response = {.body = "<PhoneNumber>555-0199</PhoneNumber>"}, .steps = {{later}}};
   redactor.apply(second);
   CHECK(second.request.url == "http://a.test/calls/${REDACTED}?to=${REDACTED}&page=2");
   CHECK(second.steps.front().request.url == second.request.url);
   CHECK(second.response.body == "${REDACTED}");
+
+  CHECK(redactor.apply_to_text("no answer from '555-0100'.") == "no answer from '${REDACTED}'.");
+
+  Exchange asked{.request = {"GET", "http://a.test/people?phone-number=555-0177"},
+                 .response = {.body = "nobody has 555-0177"}};
+  redactor.apply(asked);
+  CHECK_FALSE(contains(asked.request.url + asked.response.body, "555"));
 
   const Request own{"POST", "http://a.test/people", {}, R"({"phone_number": "555-0142"})"};
   Exchange third{.request = own, .response = {.body = *own.body}, .steps = {{own}}};

@@ -25,10 +25,14 @@ class Watched {
   }
 
   void configure(const std::string& settings) const {
-    rig_.files.write("unrest.yaml", "{store: u.db, dashboard: false, alerts: [{webhook: '${URL}/hook'}],\n"
-                                    " apis: {shop: {spec: api.yaml, url: '${URL}', " + settings + "}}}");
+    rig_.files.write("unrest.yaml",
+                     "{store: u.db, dashboard: false, alerts: [{webhook: '${URL}/hook'}],\n"
+                     " apis: {shop: {spec: api.yaml, url: '${URL}', " +
+                         settings + "}}}");
   }
-  void start() { process_.emplace("exec \"$UNREST\" monitor >> log 2>&1", rig_.files.folder(), rig_.environment); }
+  void start() {
+    process_.emplace("exec \"$UNREST\" monitor >> log 2>&1", rig_.files.folder(), rig_.environment);
+  }
   void signal(int number) const { process_->signal(number); }
   int stop() {
     signal(SIGTERM);
@@ -40,7 +44,8 @@ class Watched {
   std::string log() const { return rig_.files.read("log"); }
   void await(const std::function<bool()>& condition) const {
     try {
-      wait_until([&] { return condition() || (std::this_thread::sleep_for(std::chrono::milliseconds(50)), false); });
+      wait_until(
+          [&] { return condition() || (std::this_thread::sleep_for(std::chrono::milliseconds(50)), false); });
     } catch (const std::runtime_error&) {
       FAIL(log());
     }
@@ -94,7 +99,9 @@ TEST_CASE("A monitor alerts once for a fault and once for its end, and takes an 
   std::atomic<int> b_status = 500;
   std::atomic<int> hook_status = 503;
   Rig rig(two_reads, [&](const Request& request) {
-    return answer(request.url == "/hook" ? hook_status.exchange(204) : request.url == "/a" ? a_status.load() : b_status.load());
+    return answer(request.url == "/hook" ? hook_status.exchange(204)
+                  : request.url == "/a"  ? a_status.load()
+                                         : b_status.load());
   });
   Watched watched(rig, "rate_limit: 20/s, reports: {json: now.json}");
   CHECK(watched.alerts(1) == "fault.opened");
@@ -113,7 +120,8 @@ TEST_CASE("A monitor alerts once for a fault and once for its end, and takes an 
   CHECK(faults.front().state() == "fixed");
   const std::vector<Request> log = rig.log();
   CHECK(std::ranges::count(log, "/hook", &Request::url) == 5);  // the first went twice
-  CHECK(std::ranges::all_of(log, [](const Request& request) { return request.method == "GET" || request.url == "/hook"; }));
+  CHECK(std::ranges::all_of(
+      log, [](const Request& request) { return request.method == "GET" || request.url == "/hook"; }));
 }
 
 TEST_CASE("Killed and frozen bots come back, none outlives the monitor, and nothing is left or miscounted") {
@@ -148,12 +156,32 @@ TEST_CASE("Killed and frozen bots come back, none outlives the monitor, and noth
   CHECK(watched.store->history().total("shop").requests == watched.store->journal().extent("shop").exchanges);
 }
 
+TEST_CASE("Round after round, a monitor does not pile up what it cannot delete") {
+  Depot depot({.stuck = true});
+  Rig rig(depot.document(), depot.handler());
+  Watched watched(rig,
+                  "rate_limit: none, writes: own, include: [POST /crates, 'DELETE /crates/{crateId}'], bots: "
+                  "{max_requests: 20}");
+  const auto creations = [&] { return std::ranges::count(rig.log(), "POST", &Request::method); };
+  watched.await([&] { return contains(watched.bot("collector").activity, "could not be deleted yet"); });
+  const auto await_round = [&] {
+    const std::size_t before = rig.log().size();
+    watched.await([&] { return rig.log().size() > before + 25; });
+  };
+  await_round();
+  const auto before = creations();
+  await_round();
+  CHECK(creations() == before);
+}
+
 TEST_CASE("A monitor follows orders, its schedule and its quota, and outlasts a bad reload") {
   Rig rig(two_reads, always(answer(200)));
   const std::string bots = "rate_limit: 50/s, bots: [{name: daily, every: 1d, max_requests: 10}]";
   Watched watched(rig, bots);
   const auto await_rest = [&](std::size_t requests) {
-    watched.await([&] { return rig.log().size() >= requests && contains(watched.bot("daily").activity, "next round"); });
+    watched.await([&] {
+      return rig.log().size() >= requests && contains(watched.bot("daily").activity, "next round");
+    });
   };
   await_rest(10);
   CHECK(rig.run("bot pause daily").status == 0);
@@ -187,14 +215,21 @@ TEST_CASE("A monitor follows orders, its schedule and its quota, and outlasts a 
   CHECK(rig.log().size() <= 35);
 }
 
-TEST_CASE("A changed document is shown and taken up, and what was mined of the changed operation is doubted") {
+TEST_CASE(
+    "A changed document is shown and taken up, and what was mined of the changed operation is doubted") {
   Rig rig(two_reads, always(answer(200)));
   Watched watched(rig, "rate_limit: 10/s");
   watched.await([&] { return rig.targets().contains("GET /b"); });
-  watched.store->save_mined("shop", {{"GET /a", 201, "response.n > 0", OracleState::trusted, "range"}, {"GET /b", 201, "response.n > 0", OracleState::trusted, "range"}}, {});
+  watched.store->save_mined("shop",
+                            {{"GET /a", 201, "response.n > 0", OracleState::trusted, "range"},
+                             {"GET /b", 201, "response.n > 0", OracleState::trusted, "range"}},
+                            {});
   rig.files.write("api.yaml", "paths: [");
   watched.await_log("the last good document stays in use");
-  rig.files.write("api.yaml", replace_all(two_reads, "/b: {get: {", "/c: {get: {responses: {200: {description: ok}}}}\n  /b: {get: {deprecated: true, "));
+  rig.files.write(
+      "api.yaml",
+      replace_all(two_reads, "/b: {get: {",
+                  "/c: {get: {responses: {200: {description: ok}}}}\n  /b: {get: {deprecated: true, "));
   watched.await_log("added GET /c; GET /b: added deprecated");
   watched.await([&] { return rig.targets().contains("GET /c"); });
   CHECK(watched.stop() == 0);
@@ -211,14 +246,20 @@ TEST_CASE("A bot in another language is supervised and heard, and no secret or r
   /books/{id}: {get: {responses: {200: {description: ok}}}, delete: {responses: {204: {description: ok}}}}
   /authors/{id}: {get: {responses: {404: {description: none}}}})");
   Rig rig(document, [](const Request& request) {
-    const Json book = {{"id", 1}, {"author_id", 7}, {"owner", "hidden-owner"}, {"echo", request.headers.get("X-Key")}};
+    const Json book = {
+        {"id", 1}, {"author_id", 7}, {"owner", "hidden-owner"}, {"echo", request.headers.get("X-Key")}};
     return request.url.starts_with("/authors") ? answer(404) : answer(200, {{"items", {book}}});
   });
-  rig.files.write("rogue.sh", R"(read start; echo '{"type": "send", "method": "DELETE", "path": "/books/1"}'; read reply; echo "$reply" >&2; exit 3)");
+  rig.files.write(
+      "rogue.sh",
+      R"(read start; echo '{"type": "send", "method": "DELETE", "path": "/books/1"}'; read reply; echo "$reply" >&2; exit 3)");
   rig.environment.emplace_back("KEY", "hidden-key");
-  Watched watched(rig, "rate_limit: 20/s, headers: {X-Key: '${KEY}'}, redact: owner, reports: {html: r.html}, bots: ["
-                       "{name: authors, every: 1h, command: [python3, '" UNREST_SOURCE_DIR "/examples/bot.py']},"
-                       "{name: rogue, command: sh rogue.sh}]");
+  Watched watched(
+      rig,
+      "rate_limit: 20/s, headers: {X-Key: '${KEY}'}, redact: owner, reports: {html: r.html}, bots: ["
+      "{name: authors, every: 1h, command: [python3, '" UNREST_SOURCE_DIR
+      "/examples/bot.py']},"
+      "{name: rogue, command: sh rogue.sh}]");
   CHECK(watched.alerts(1) == "fault.opened");
   CHECK(contains(watched.await_state("rogue", "crashing").activity, "exited with status 3"));
   CHECK(watched.stop() == 0);
@@ -226,7 +267,8 @@ TEST_CASE("A bot in another language is supervised and heard, and no secret or r
   CHECK_FALSE(rig.targets().contains("DELETE /books/1"));
   CHECK(watched.store->faults("shop").at(0).steps.size() == 2);
 
-  std::string kept = watched.log() + rig.files.read("r.html") + rig.files.read("u.db") + rig.files.read("u.db-wal");
+  std::string kept =
+      watched.log() + rig.files.read("r.html") + rig.files.read("u.db") + rig.files.read("u.db-wal");
   for (const Segment& segment : watched.store->journal().read("shop", 0, 1000)) {
     for (const Exchange& exchange : segment.exchanges) kept += exchange.response.body;
   }
