@@ -25,10 +25,11 @@ def shell(script: str) -> None:
 
 
 def lay_networks() -> None:
-    for name, network in NETWORKS.items():
-        shell(
-            f"ip link add {name} type bridge; ip addr add {network}.254/24 dev {name}; ip link set {name} up"
-        )
+    # Without an address of its own, a bridge changes it when a machine goes, and the others lose it too.
+    for index, (name, network) in enumerate(NETWORKS.items()):
+        shell(f"""ip link add {name} address 02:00:00:00:00:0{index} type bridge
+            ip addr add {network}.254/24 dev {name}
+            ip link set {name} up""")
 
 
 @dataclass(frozen=True)
