@@ -48,7 +48,12 @@ CONDA_TOOLS = (
 )
 MOST_EXPOSURE = 15  # of systemd-analyze's 100
 DEMO_URL = "http://127.0.0.1:8380"
-SECRETS = {"POSTGRES_PASSWORD": "a", "UNREST_DASHBOARD_TOKEN": "b", "SHOP_TOKEN": "c"}
+SECRETS = {
+    "POSTGRES_PASSWORD": "made-up-password",
+    "SHOP_TOKEN": "made-up-token-of-the-shop",
+    "UNREST_DASHBOARD_TOKEN": "made-up-token-of-the-dashboard",
+    "UNREST_STORE": "postgresql://unrest@postgres.invalid/unrest",
+}
 
 
 def listens(port: int) -> bool:
@@ -126,7 +131,8 @@ class Checks:
                 yaml.safe_load(file.read_text())
             ):
                 raise BenchError(f"{file}: {error.message}")
-        return f"{len(files)} fit the schema of unrest.yaml"
+            output_of(self.binary, "monitor", "--dry-run", file, env=os.environ | SECRETS)
+        return f"{len(files)} fit the schema of unrest.yaml, and pass monitor --dry-run"
 
     def kubernetes(self) -> str:
         folder = self.folder("kubernetes")

@@ -23,14 +23,30 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from bench.rig.daemon import SHOP_HEADERS, Monitor, call, cpu_seconds_of, megabytes_of, shop, wait_for, webhook
+from bench.rig.daemon import (
+    SHOP_HEADERS,
+    Monitor,
+    call,
+    cpu_seconds_of,
+    megabytes_of,
+    shop,
+    wait_for,
+    webhook,
+)
 from bench.rig.documents import parse_document
 from bench.rig.network import enter_closed_network
 from bench.rig.packages import from_debian
 from bench.rig.proxy import counting_proxy
 from bench.rig.real_servers import PROXY_ORIGIN, PROXY_PORT
 from bench.rig.routes import Routes
-from bench.rig.workspace import BenchError, add_binary_option, fresh_results, read_json_lines, unrest_binary, write_json
+from bench.rig.workspace import (
+    BenchError,
+    add_binary_option,
+    fresh_results,
+    read_json_lines,
+    unrest_binary,
+    write_json,
+)
 
 LONGEST_RETURN = 5
 LONGEST_SOAK = 15 * 60
@@ -50,7 +66,10 @@ def _api(url: str, **settings: object) -> dict[str, object]:
 
 def _contents(url: str) -> dict[str, Any]:
     found = {path: json.loads(call(f"{url}/{path}?limit=99")) for path in ("authors", "books", "orders")}
-    return found | {f"reviews of {book['id']}": json.loads(call(f"{url}/books/{book['id']}/reviews")) for book in found["books"]["items"]}
+    return found | {
+        f"reviews of {book['id']}": json.loads(call(f"{url}/books/{book['id']}/reviews"))
+        for book in found["books"]["items"]
+    }
 
 
 def _running(monitor: Monitor) -> dict[str, int]:
@@ -61,7 +80,9 @@ def _running(monitor: Monitor) -> dict[str, int]:
 
 def _strike(monitor: Monitor, chance: random.Random, bots: dict[str, int]) -> tuple[str, set[int]]:
     """Says what it did, and which processes must now be replaced."""
-    (blow,) = chance.choices(["kill a bot", "freeze a bot", "kill the controller", "freeze the controller"], [9, 7, 3, 1])
+    (blow,) = chance.choices(
+        ["kill a bot", "freeze a bot", "kill the controller", "freeze the controller"], [9, 7, 3, 1]
+    )
     if blow == "kill the controller":
         monitor.kill_and_restart(chance.uniform(0, 0.5))
         return blow, set(bots.values())
@@ -111,9 +132,15 @@ def chaos(options: argparse.Namespace, folder: Path) -> bool:
     gaps = sum(a[0] == b[0] and a[1] + a[2] != b[1] for a, b in pairwise(segments))
     for blow, times in sorted(returns.items()):
         print(f"{blow}: {len(times)} times, all running again within {max(times):.1f} s")
-    print(f"{stored:,} exchanges stored, {summary['requests']:,} counted, {gaps} gaps in a producer's numbers")
-    print(f"{doubles} doubles, {orphans} orphans, exit status {status}, {summary['ledger_entries']} ledger entries")
-    print(f"the API is {'as it was' if unchanged else 'CHANGED'}; {summary['errors'] + summary['warnings']} faults")
+    print(
+        f"{stored:,} exchanges stored, {summary['requests']:,} counted, {gaps} gaps in a producer's numbers"
+    )
+    print(
+        f"{doubles} doubles, {orphans} orphans, exit status {status}, {summary['ledger_entries']} ledger entries"
+    )
+    print(
+        f"the API is {'as it was' if unchanged else 'CHANGED'}; {summary['errors'] + summary['warnings']} faults"
+    )
     prompt = max(map(max, returns.values())) <= LONGEST_RETURN
     flaws = gaps + doubles + orphans + status + summary["ledger_entries"]
     return bool(prompt and unchanged and stored == summary["requests"] and flaws == 0)
@@ -136,10 +163,16 @@ def soak(options: argparse.Namespace, folder: Path) -> bool:
     with ExitStack() as stack:
         hook, alerts = stack.enter_context(webhook())
         apis = {
-            f"shop{number}": _api(stack.enter_context(shop(options.binary)), rate_limit="none", bots=[{"mode": "all"}])
+            f"shop{number}": _api(
+                stack.enter_context(shop(options.binary)), rate_limit="none", bots=[{"mode": "all"}]
+            )
             for number in range(options.apis)
         }
-        config = {"apis": apis, "retention": {"max_size": f"{JOURNAL_MEGABYTES}MB"}, "alerts": [{"webhook": hook}]}
+        config = {
+            "apis": apis,
+            "retention": {"max_size": f"{JOURNAL_MEGABYTES}MB"},
+            "alerts": [{"webhook": hook}],
+        }
         start = time.monotonic()
         monitor = stack.enter_context(Monitor(options.binary, folder, config))
         memory: dict[str, list[float]] = defaultdict(list)
@@ -168,11 +201,15 @@ def soak(options: argparse.Namespace, folder: Path) -> bool:
         flat = flat and late <= early * MOST_GROWTH and max(map(max, series)) < MOST_MEGABYTES
     faults = sum(api["errors"] + api["warnings"] for api in status["apis"])
     restarts = sum(bot["restarts"] for bot in status["bots"])
-    print(f"with a bound of {JOURNAL_MEGABYTES} MB, exchanges took {journal:.0f} MB at most, and the files {file:.0f} MB")
+    print(
+        f"with a bound of {JOURNAL_MEGABYTES} MB, exchanges took {journal:.0f} MB at most, and the files {file:.0f} MB"
+    )
     print(f"{faults} open faults, {len(alerts)} alerts, {restarts} restarts")
     print(f"idle, its {len(memory) + 1} processes use {idle:.2%} of a core")
     bounded = journal <= JOURNAL_MEGABYTES * 1.25
-    return tests >= options.tests and seconds < LONGEST_SOAK and flat and bounded and idle < 0.01 and not alerts
+    return (
+        tests >= options.tests and seconds < LONGEST_SOAK and flat and bounded and idle < 0.01 and not alerts
+    )
 
 
 def alert(options: argparse.Namespace, folder: Path) -> bool:
@@ -181,7 +218,9 @@ def alert(options: argparse.Namespace, folder: Path) -> bool:
         with Monitor(options.binary, folder, config) as monitor:
             time.sleep(options.learn)
             ((trusted,),) = monitor.query("SELECT count(*) FROM oracles WHERE state = 'trusted'")
-            print(f"after {options.learn} s at {options.rate}: {trusted} oracles trusted, {len(alerts)} alerts")
+            print(
+                f"after {options.learn} s at {options.rate}: {trusted} oracles trusted, {len(alerts)} alerts"
+            )
             good = not alerts
             for bug in options.bugs.split(","):
                 alerts.clear()
@@ -189,12 +228,22 @@ def alert(options: argparse.Namespace, folder: Path) -> bool:
                 opened = wait_for(lambda: alerts, 2 * LONGEST_ALERT)
                 time.sleep(QUIET_SECONDS if alerts else 0)
                 call(f"{url}/_demo/faults/{bug}", "DELETE")
-                fixed = wait_for(lambda: alerts[-1]["event"] == "fault.fixed", 3 * LONGEST_ALERT) if alerts else None
+                fixed = (
+                    wait_for(lambda: alerts[-1]["event"] == "fault.fixed", 3 * LONGEST_ALERT)
+                    if alerts
+                    else None
+                )
                 time.sleep(QUIET_SECONDS / 2)
                 events = Counter(alert["event"] for alert in alerts)
                 timing = f"alert after {opened:.0f} s" if opened is not None else "no alert"
-                print(f"{bug}: {timing}, {f'recovery after {fixed:.0f} s' if fixed is not None else 'no recovery'}; {dict(events)}")
-                good = good and events == {"fault.opened": 1, "fault.fixed": 1} and (opened or 0) <= LONGEST_ALERT
+                print(
+                    f"{bug}: {timing}, {f'recovery after {fixed:.0f} s' if fixed is not None else 'no recovery'}; {dict(events)}"
+                )
+                good = (
+                    good
+                    and events == {"fault.opened": 1, "fault.fixed": 1}
+                    and (opened or 0) <= LONGEST_ALERT
+                )
             monitor.stop()
     return good
 
@@ -215,14 +264,25 @@ def rate(options: argparse.Namespace, folder: Path) -> bool:
                 monitor.stop()
         times = sorted(line["at"] for line in read_json_lines(log))
         peak = max(bisect.bisect_left(times, moment + 1) - index for index, moment in enumerate(times))
-        print(f"limit {limit}/s: {len(times) / (times[-1] - times[0]):.1f}/s in all, {peak} in the busiest second")
+        print(
+            f"limit {limit}/s: {len(times) / (times[-1] - times[0]):.1f}/s in all, {peak} in the busiest second"
+        )
         good = good and peak <= limit * 1.1
     return good
 
 
 def channels(options: argparse.Namespace, folder: Path) -> bool:
     inbox = folder / "inbox"
-    server = [sys.executable, "-m", "aiosmtpd", "-n", "-l", f"127.0.0.1:{SMTP_PORT}", "-c", "aiosmtpd.handlers.Mailbox"]
+    server = [
+        sys.executable,
+        "-m",
+        "aiosmtpd",
+        "-n",
+        "-l",
+        f"127.0.0.1:{SMTP_PORT}",
+        "-c",
+        "aiosmtpd.handlers.Mailbox",
+    ]
     mail = {"to": "team@example.com", "from": "unrest@example.com", "smtp": f"127.0.0.1:{SMTP_PORT}"}
     with ExitStack() as stack:
         stack.callback(stack.enter_context(subprocess.Popen([*server, str(inbox)])).kill)
@@ -230,10 +290,17 @@ def channels(options: argparse.Namespace, folder: Path) -> bool:
         config = {"apis": {"shop": _api(url, rate_limit="100/s")}, "alerts": [{"email": mail}]}
         monitor = stack.enter_context(Monitor(options.binary, folder, config))
         wait_for(lambda: list(inbox.glob("new/*")), 2 * LONGEST_ALERT)
-        verdict = subprocess.run([options.promtool, "check", "metrics"], input=call(f"{monitor.dashboard()}/metrics"), check=False)
+        verdict = subprocess.run(
+            [options.promtool, "check", "metrics"], input=call(f"{monitor.dashboard()}/metrics"), check=False
+        )
         monitor.stop()
-    mails = [email.message_from_bytes(file.read_bytes(), policy=email.policy.strict) for file in inbox.glob("new/*")]
-    print(f"promtool exits with {verdict.returncode}; mails received: {[str(mail['Subject']) for mail in mails]}")
+    mails = [
+        email.message_from_bytes(file.read_bytes(), policy=email.policy.strict)
+        for file in inbox.glob("new/*")
+    ]
+    print(
+        f"promtool exits with {verdict.returncode}; mails received: {[str(mail['Subject']) for mail in mails]}"
+    )
     return verdict.returncode == 0 and len(mails) == 1 and "limit=100" in mails[0].get_content()
 
 

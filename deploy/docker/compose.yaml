@@ -16,7 +16,7 @@ services:
     depends_on:
       postgres: {condition: service_healthy}
     restart: unless-stopped
-    stop_grace_period: 35s # The controller drains its bots, for up to 25 s.
+    stop_grace_period: 35s # For the bots to clean up. What they leave, the next start deletes.
     init: true
     read_only: true
     tmpfs: [/tmp]

@@ -10,7 +10,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 35 # The controller drains its bots, for up to 25 s.
+      terminationGracePeriodSeconds: 35 # For the bots to clean up. What they leave, the next start deletes.
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
