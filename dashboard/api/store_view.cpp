@@ -58,9 +58,17 @@ const Report& StoreView::last_run(const Target& target) {
   const auto now = std::chrono::steady_clock::now();
   KeptRun& kept = runs_[target.api];
   // A run that has only begun gives its report at any moment, and costs nothing to ask for.
-  if (now >= kept.stale || kept.tested != target.tested || kept.report.operations.empty())
+  if (now >= kept.stale || kept.tested != target.tested || kept.report.coverage.operations.empty())
     kept = {target.tested, now + report_lifetime, load_last_run(store(), target).report};
   return kept.report;
+}
+
+std::set<std::string> StoreView::operations(const Target& target) {
+  const Report& run = last_run(target);
+  std::set<std::string> names;
+  for (const OperationReport& operation : run.operations) names.insert(operation.name);
+  for (const OperationCoverage& covered : run.coverage.operations) names.insert(covered.operation);
+  return names;
 }
 
 const std::vector<review::OracleQuestion>& StoreView::oracles(const std::string& api) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ class StoreView {
   std::vector<Target> targets();
   // Its operations, coverage, rules and curl options, a few seconds old at most.
   const Report& last_run(const Target& target);
+  std::set<std::string> operations(const Target& target);  // of that run, tested or not
   const std::vector<review::OracleQuestion>& oracles(const std::string& api);
   review::OracleReview oracle_review(const std::string& api);
   // Null if the store has none that can be read. Only one is kept, whatever its API.

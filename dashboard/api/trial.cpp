@@ -28,6 +28,13 @@ void find_pointers(const Json& value, const std::string& pointer, const std::vec
     find_pointers(item, pointer_to(pointer, index++), sought, found);
 }
 
+// Nearly anything holds for such an answer, so it makes a poor example.
+bool has_empty_list(const Json& answer) {
+  const auto is_empty_list = [](const Json& value) { return value.is_array() && value.empty(); };
+  return is_empty_list(answer) ||
+         (answer.is_object() && std::any_of(answer.begin(), answer.end(), is_empty_list));
+}
+
 class Trial {
  public:
   explicit Trial(Predicate predicate) : predicate_(std::move(predicate)) {}
@@ -40,8 +47,9 @@ class Trial {
                                 parse_answer(record.response).value.value_or(nullptr));
     const Truth truth = is_masked ? Truth::unknown : predicate_.judge(call);
     ++counts_[truth];
-    if (truth == Truth::holds && examples_.size() < most_exhibits)
-      examples_.push_back(exhibit(record, call, {}));
+    std::vector<Json>& examples = has_empty_list(call.response) ? idle_examples_ : examples_;
+    if (truth == Truth::holds && examples.size() < most_exhibits)
+      examples.push_back(exhibit(record, call, {}));
     if (truth == Truth::broken && counterexamples_.size() < most_exhibits)
       counterexamples_.push_back(exhibit(record, call, predicate_.explain(call)));
     return truth != Truth::too_costly;
@@ -51,7 +59,7 @@ class Trial {
     Json json = {{"held", counts_[Truth::holds]},
                  {"broken", counts_[Truth::broken]},
                  {"unknown", counts_[Truth::unknown]},
-                 {"examples", examples_},
+                 {"examples", examples_.empty() ? idle_examples_ : examples_},
                  {"counterexamples", counterexamples_}};
     if (counts_[Truth::too_costly] > 0) json["obstacle"] = "it takes too many steps on one of the answers";
     return json;
@@ -72,6 +80,7 @@ class Trial {
   Predicate predicate_;
   std::map<Truth, std::uint64_t> counts_;
   std::vector<Json> examples_;
+  std::vector<Json> idle_examples_;
   std::vector<Json> counterexamples_;
 };
 

@@ -70,6 +70,7 @@ constexpr Phrase phrase_table[] = {
 };
 
 constexpr Phrase tolerance_phrase = {"near", "{0} is within {2} of {1}", "{0} is not within {2} of {1}"};
+constexpr Phrase joining_phrase = {"plus", "{0} followed by {1}"};
 
 // Where the first operand is a time.
 constexpr Phrase time_phrases[] = {
@@ -100,6 +101,11 @@ std::string in_ticks(std::string_view text) {
 
 bool is_call_of(const Node& node, std::initializer_list<std::string_view> names) {
   return node.form == Form::call && is_one_of(node.function->name, names);
+}
+
+bool is_plainly_text(const Node& node) {
+  return node.literal.is_string() || is_call_of(node, {"string"}) ||
+         (is_call_of(node, {"plus"}) && std::ranges::any_of(node.operands, is_plainly_text));
 }
 
 const Phrase* phrase_in(std::span<const Phrase> phrases, const Node& call) {
@@ -237,6 +243,7 @@ class Narrator {
                          body_of(first));
     const Phrase* phrase = is_call_of(first, {"timestamp"}) ? phrase_in(time_phrases, node) : nullptr;
     if (is_call_of(node, {"near"}) && node.operands.size() > 2) phrase = &tolerance_phrase;
+    if (is_call_of(node, {"plus"}) && is_plainly_text(node)) phrase = &joining_phrase;
     if (phrase == nullptr) phrase = phrase_in(phrase_table, node);
     if (phrase == nullptr || (denied && phrase->denied.empty()))
       return as_written(node) + (denied ? " is false" : "");

@@ -98,6 +98,7 @@ TEST_CASE("An expression is put into plain words") {
       {"response.a == response.b - (response.c + 1)", "`a` is `b` minus (`c` plus `1`)."},
       {"response.total == response.lines.map(l, l.price).sum()",
        "`total` is the sum of `price` over `lines`."},
+      {R"(headers.location == "/a/" + response.id)", "The header `location` is `\"/a/\"` followed by `id`."},
       {"!response.paid", "`paid` is false."},
       {"near(response.a, 1, 0.5)", "`a` is within `0.5` of `1`."},
       {R"(relation.subset("genre"))", "A filter finds only what the list has without it (filter: `genre`)."},

@@ -77,13 +77,14 @@ Place place_on(const Axis& axis, const Cell& cell) {
                               : Place{cell.*axis.number, axis.label(cell.*axis.number)};
 }
 
-std::vector<Place> places_on(const Axis& axis, const std::vector<Cell>& cells, const Report& run) {
+std::vector<Place> places_on(const Axis& axis, const std::vector<Cell>& cells,
+                             const std::set<std::string>& operations) {
   std::set<Place> places;
   for (const Cell& cell : cells) places.insert(place_on(axis, cell));
   for (int number = 0; axis.is_scale && !places.empty() && number < places.rbegin()->first; ++number)
     places.emplace(number, axis.label(number));
   if (axis.feature != Feature::operation) return {places.begin(), places.end()};
-  for (const OperationReport& operation : run.operations) places.emplace(0, operation.name);
+  for (const std::string& name : operations) places.emplace(0, name);
   std::vector<Place> by_path(places.begin(), places.end());
   std::ranges::stable_sort(by_path, {}, [](const Place& place) { return cut(place.second, " ").second; });
   return by_path;
@@ -117,9 +118,9 @@ Json get_feature_map(const Inquiry& inquiry) {
   std::map<std::pair<Place, Place>, const Cell*> grid;
   for (const Cell& cell : cells) grid[{place_on(down, cell), place_on(across, cell)}] = &cell;
 
-  const Report& run = inquiry.view.last_run(target);
-  const std::vector<Place> columns = places_on(across, cells, run);
-  Json page = inquiry.page("rows", places_on(down, cells, run), [&](const Place& row) {
+  const std::set<std::string> operations = inquiry.view.operations(target);
+  const std::vector<Place> columns = places_on(across, cells, operations);
+  Json page = inquiry.page("rows", places_on(down, cells, operations), [&](const Place& row) {
     Json line = {{"label", row.second}, {"tests", Json::array()}, {"failures", Json::array()}};
     for (const Place& column : columns) {
       const auto found = grid.find({row, column});

@@ -17,7 +17,7 @@ std::vector<ListedOperation> operations_of(StoreView& view, const Target& target
   std::map<std::string, ListedOperation> by_name;
   for (Cell& cell : view.store().history().cells(target.api, {Feature::operation}))
     by_name[cell.operation].cell = cell;
-  for (const OperationReport& operation : view.last_run(target).operations) by_name[operation.name];
+  for (const std::string& name : view.operations(target)) by_name[name];
   for (const review::OracleQuestion& question : view.oracles(target.api))
     by_name[question.oracle.operation].invariants += question.oracle.state == OracleState::rejected ? 0 : 1;
 

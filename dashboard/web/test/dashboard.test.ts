@@ -256,6 +256,7 @@ test("the dashboard of a running monitor", async (steps) => {
       lamps.paths["/dimmers"] = { delete: { responses: { 204: { description: "Gone" } } } };
       writeFileSync(join(folder, "lamps.json"), lamps.document());
       await visit.see("DELETE /dimmers");
+      await visit.open("coverage/features?api=lamps", "/dimmers");
     });
     await steps.test("has accessible views in a wide, light window", () => lookAtEveryView(visit));
     await steps.test("has accessible views on a dark phone", async () => {

@@ -148,7 +148,9 @@ export function Chart(props: ChartProps) {
   useLayoutEffect(() => plot.current?.setData(dataOf(props)), [traffic]);
 
   const point = hovered === null ? undefined : traffic.points[hovered];
-  const isBlank = traffic.points.every((one) => series.every(({ valueOf }) => !valueOf(one)));
+  const isBlank = traffic.points.every((one) =>
+    series.every(({ valueOf }) => valueOf(one) === (stacked ? 0 : null)),
+  );
   return (
     <figure class="chart">
       <figcaption class="legend">
@@ -170,7 +172,7 @@ export function Chart(props: ChartProps) {
       />
       {isBlank && <p class="nothing faint">Nothing in this range</p>}
       <p class="when faint small">
-        {point ? moment(point.time) : stacked && `Each bar is ${duration(traffic.step_seconds)}`}
+        {point ? moment(point.time) : stacked && !isBlank && `Each bar is ${duration(traffic.step_seconds)}`}
       </p>
     </figure>
   );

@@ -83,7 +83,7 @@ function Row({ bot, showApi }: { bot: Bot; showApi: boolean }) {
         <p class="tags">
           <b>{bot.name}</b>
           <Badge word={bot.state} />
-          {bot.activity}
+          {bot.activity.replace(/\d{4}-[\d-]+T[\d:]+Z/g, (time) => moment(time))}
         </p>
         <p class="faint small">{facts.filter(Boolean).join(" · ")}</p>
       </div>

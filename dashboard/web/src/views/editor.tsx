@@ -97,59 +97,57 @@ function Form({
   };
 
   return (
-    <div class="grid halves">
-      <div class="stack">
-        <Card>
-          <div class="form">
-            <label>
-              Operation
-              <Select
-                label="Operation"
-                value={draft.operation}
-                options={[...new Set([...operations, first.operation])].map((name) => [name, name])}
-                onChoose={(operation) => {
-                  setDraft({ ...draft, operation });
-                }}
-              />
-            </label>
-            <label>
-              Status
-              <Select
-                label="Status"
-                value={`${draft.status ?? ""}`}
-                options={[["", "Any 2xx"], ...statuses]}
-                onChoose={(status) => {
-                  setDraft({ ...draft, status: status ? Number(status) : null });
-                }}
-              />
-            </label>
-            <label class="full">
-              Expression
-              <textarea
-                rows={5}
-                spellcheck={false}
-                autocapitalize="off"
-                placeholder="size(response.items) <= input.limit"
-                value={draft.expression}
-                onInput={(event) => {
-                  setDraft({ ...draft, expression: event.currentTarget.value });
-                }}
-              />
-            </label>
-            <p class="tags full">
-              <button class="primary" disabled={!canSave} onClick={save}>
-                Save as confirmed
-              </button>
-              {replaces && <span class="faint small">The invariant that it replaces is rejected.</span>}
-            </p>
-          </div>
-        </Card>
-        <Card title="The language" about="CEL. Where a field is absent, the invariant does not apply.">
-          <Facts of={REMINDERS.map(([name, example]) => [name, <code>{example}</code>])} />
-        </Card>
-      </div>
+    <div class="grid halves editor">
+      <Card>
+        <div class="form">
+          <label>
+            Operation
+            <Select
+              label="Operation"
+              value={draft.operation}
+              options={[...new Set([...operations, first.operation])].map((name) => [name, name])}
+              onChoose={(operation) => {
+                setDraft({ ...draft, operation });
+              }}
+            />
+          </label>
+          <label>
+            Status
+            <Select
+              label="Status"
+              value={`${draft.status ?? ""}`}
+              options={[["", "Any 2xx"], ...statuses]}
+              onChoose={(status) => {
+                setDraft({ ...draft, status: status ? Number(status) : null });
+              }}
+            />
+          </label>
+          <label class="full">
+            Expression
+            <textarea
+              rows={5}
+              spellcheck={false}
+              autocapitalize="off"
+              placeholder="size(response.items) <= input.limit"
+              value={draft.expression}
+              onInput={(event) => {
+                setDraft({ ...draft, expression: event.currentTarget.value });
+              }}
+            />
+          </label>
+          <p class="tags full">
+            <button class="primary" disabled={!canSave} onClick={save}>
+              Save as confirmed
+            </button>
+            {replaces && <span class="faint small">The invariant that it replaces is rejected.</span>}
+          </p>
+        </div>
+      </Card>
       <Card title="On stored traffic" about="Tried as you type. Nothing is sent to the API.">
         <Loaded from={attempt ? { data: attempt } : {}}>{(data) => <Result attempt={data} />}</Loaded>
+      </Card>
+      <Card title="The language" about="CEL. Where a field is absent, the invariant does not apply.">
+        <Facts of={REMINDERS.map(([name, example]) => [name, <code>{example}</code>])} />
       </Card>
     </div>
   );

@@ -14,6 +14,8 @@ import { OperationName, Status, Time } from "../parts/text";
 import { report } from "../parts/toast";
 import type { Scope } from "./scope";
 
+// The last one shows the fault, and the one before it is often the cause.
+const STEPS_OPENED = 2;
 const ACTIONS = {
   replay: {
     label: "Replay",
@@ -55,7 +57,7 @@ function Steps({ fault }: { fault: Fault }) {
     <ol class="steps">
       {fault.steps.map((step, index) => (
         <li key={index}>
-          <details open={index === fault.steps.length - 1 || fault.steps.length <= 2}>
+          <details open={index >= fault.steps.length - STEPS_OPENED}>
             <summary>
               <RequestLine request={step} />
             </summary>

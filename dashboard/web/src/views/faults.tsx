@@ -50,7 +50,7 @@ export function Faults({ apis, filter }: Scope) {
 
   return (
     <>
-      <Heading title="Faults" about="Each cause once, with the shortest way to reproduce it." />
+      <Heading title="Faults" about="Each cause once, and how to reproduce it." />
       <div class="toolbar">
         <Search label="Search faults" />
         <Segments label="State" {...state} />

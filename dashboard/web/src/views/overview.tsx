@@ -29,8 +29,7 @@ const total = (apis: Api[], of: (api: Api) => number) => apis.reduce((sum, api) 
 const isWatched = (api: Api) => api.bots.held > 0;
 // A grade outlasts the monitor that gave it, and then says nothing of the present.
 const gradeOf = (api: Api) => (isWatched(api) ? api.health.grade : "unknown");
-const gradeName = (api: Api) =>
-  !isWatched(api) ? "not watched" : gradeOf(api) === "unknown" ? "starting" : gradeOf(api);
+const gradeName = (api: Api) => (isWatched(api) ? api.health.grade : "not watched");
 
 function faultSummary(apis: Api[]): string {
   const errors = total(apis, (api) => api.faults.errors);
@@ -160,7 +159,9 @@ function OneApi({ api }: { api: Api }) {
     <>
       <div class="grid quarters">
         <Tile label="Health" value={capitalised(gradeName(api))} tone={toneOf(gradeOf(api))}>
-          {gradeOf(api) !== "unknown" ? "since " : api.tested !== null && "last run began "}
+          {gradeOf(api) !== "unknown"
+            ? "since "
+            : api.tested !== null && (isWatched(api) ? "watched since " : "last run began ")}
           <Time at={gradeOf(api) === "unknown" ? api.tested : api.health.since} />
         </Tile>
         <Tile label="Open faults" value={briefCount(errors + warnings)} tone={faultTone([api])}>
@@ -184,6 +185,8 @@ function OneApi({ api }: { api: Api }) {
 function ApiCard({ api }: { api: Api }) {
   const { data } = useData<Traffic>("traffic", { api: api.name, range: chosenRange() }, { every: SLOW_MS });
   const points = data?.points ?? [];
+  // The period that is still being counted would look like a drop.
+  const ended = isWatched(api) ? points.slice(0, -1) : points;
   return (
     <li class="card api">
       <p class="tags">
@@ -196,7 +199,7 @@ function ApiCard({ api }: { api: Api }) {
       <div class="trends">
         <p>
           <span class="faint small">Requests</span> <b>{data ? briefCount(data.total.requests) : NONE}</b>
-          <Sparkline colour="teal" values={points.map((point) => point.requests)} />
+          <Sparkline colour="teal" values={ended.map((point) => point.requests)} />
         </p>
         <p>
           <span class="faint small">Latency, p95</span> <b>{milliseconds(data?.total.p95 ?? null)}</b>
