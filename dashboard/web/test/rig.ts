@@ -35,7 +35,11 @@ export class Unrest {
 
   constructor(folder: string, words: string[], variables: Record<string, string> = {}) {
     assert.ok(env.UNREST_BINARY, "set UNREST_BINARY to the unrest to test");
-    this.child = spawn(env.UNREST_BINARY, words, { cwd: folder, env: { PATH: env.PATH, ...variables } });
+    const { PATH, ASAN_OPTIONS, UBSAN_OPTIONS } = env;
+    this.child = spawn(env.UNREST_BINARY, words, {
+      cwd: folder,
+      env: { PATH, ASAN_OPTIONS, UBSAN_OPTIONS, ...variables },
+    });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.on("data", (bytes: Buffer) => (this.output += bytes.toString()));
     }
