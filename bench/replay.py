@@ -23,7 +23,7 @@ from bench.rig.workspace import (
 MIN_SHOWN_SHARE = 0.95
 OVERRUN_SECONDS = 300
 REPLAY_SECONDS = 1800
-SHOWN_CHARACTERS = 200
+SHOWN_CHARACTERS = 400
 
 _RESULT = re.compile(r"^(fixed|failing|flaky|could not be tried) .*  \w+, ([0-9a-f]{8}).*\n(?:  (.*))?", re.M)
 
@@ -44,7 +44,7 @@ def _judge(results: Path) -> bool:
         result, _, why = said[fault["id"]].groups("")
         if result != "failing":
             line = f"{result}: {fault['id']} {fault['check']} {fault['operations'][0]}\n    {why}"
-            print(f"  {line[: 2 * SHOWN_CHARACTERS]}")
+            print(f"  {line[:SHOWN_CHARACTERS]}")
     counts = Counter(found[1] for found in said.values())
     shown = counts["failing"] + counts["flaky"]
     print(f"  {', '.join(f'{count} {result}' for result, count in counts.most_common())}")

@@ -3,6 +3,7 @@
 #include "bots/tester/witnesses.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
+#include "oracle/checks/error_text.hpp"
 #include "oracle/invariants/call.hpp"
 #include "oracle/triage/fault_book.hpp"
 #include "specs/resources/representation.hpp"
@@ -11,6 +12,7 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t longest_history = 8;
+constexpr std::size_t longest_abridged_history = 24;  // which has only the latest write of each operation
 constexpr int most_retries = 5;
 constexpr Duration longest_overtime = std::chrono::seconds(3);
 // A suspect waits for another request to succeed, but not for ever.
@@ -44,10 +46,13 @@ bool rests_on_untraced(const Draft& draft, const Thing* target) {
 
 void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& deed) {
   Thing* keeper = keeper_of(thing.get());
-  if (keeper == nullptr || !keeper->is_own() || keeper->history_lost) return;
-  add_once(keeper->history, deed);
-  keeper->history_lost = keeper->history.size() > longest_history;
-  if (keeper->history_lost) keeper->history.clear();
+  if (keeper == nullptr || !keeper->is_own()) return;
+  Deeds& history = keeper->history;
+  keeper->history_lost = keeper->history_lost || (history.size() == longest_history && !has(history, deed));
+  if (keeper->history_lost)
+    std::erase_if(history, [&](const auto& earlier) { return earlier->operation == deed->operation; });
+  add_once(history, deed);
+  if (history.size() > longest_abridged_history) history.erase(history.begin());
 }
 
 }  // namespace
@@ -335,13 +340,18 @@ void Session::add_steps(Exchange& exchange, const Case& sent, const Outcome& out
     const Thing* keeper = keeper_of(thing.get());
     if (keeper == nullptr) continue;
     if (thing != sent.target && keeper->creation != nullptr) before.push_back(keeper->creation);
-    std::ranges::copy_if(keeper->history, std::back_inserter(before),
-                         [&](const auto& deed) { return deed->number < outcome.number; });
+    // Of a long history, the writes to the same place matter most: a second pin, or removing what was added.
+    std::ranges::copy_if(keeper->history, std::back_inserter(before), [&](const auto& deed) {
+      return deed->number < outcome.number &&
+             (!keeper->history_lost || deed->operation->path == sent.operation->path);
+    });
     if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
       exchange.steps_complete = false;
   }
   std::size_t encoded = 0;
   std::vector<Sender> senders;
+  if (const auto twin = blames_duplicate(outcome.response) ? sources_.twin_of(sent) : nullptr)
+    before.push_back(twin);
   const Draft last = sources_.traced(sent);
   if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
   exchange.steps = steps_to(last, before, [&](const Draft& draft) {

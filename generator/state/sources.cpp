@@ -41,6 +41,17 @@ void visit_scalars(const Json& value, std::string& pointer, int depth, const Vis
     enter(i, value[i]);
 }
 
+// Each as "name=text". One with a marker is its request's own, or is traced by that.
+std::vector<std::string> reusable_fields(const Case& sent) {
+  std::vector<std::string> fields;
+  for (const auto& [name, value] : members_of(member(sent.inputs.values, "body"))) {
+    if (value.is_string() && string_of(value).size() <= longest_traced_text &&
+        !shows_any_marker(string_of(value)))
+      fields.push_back(name + "=" + string_of(value));
+  }
+  return fields;
+}
+
 std::vector<Json> all_path_keys(const Draft& draft) {
   return path_keys(draft, static_cast<std::size_t>(std::ranges::count(draft.operation->path, '{')));
 }
@@ -66,6 +77,9 @@ void Sources::observe(const Case& sent, std::shared_ptr<const Deed> deed, std::u
   // What others' resources show stays as it is, so a reproduction may hold it literally.
   if (deed == nullptr && (sent.target == nullptr || !sent.target->is_own())) return;
   if (deed != nullptr && !sent.marker.empty()) remember(sent.marker, {deed});
+  if (deed != nullptr && sent.creates) {
+    for (const std::string& field : reusable_fields(sent)) remember(field, {deed});
+  }
   if (deed != nullptr && sent.sent_method() == "POST" && has(sent.operation->path, '{')) {
     Numbered made{deed, single_resource(answer, "")};
     for (const auto& [name, value] : members_of(*find_at(answer, made.envelope))) {
@@ -113,6 +127,14 @@ Provenance Sources::source_of_number(const Json& value, const std::string& name,
       return {made.deed, made.envelope + pointer_to("", field)};
   }
   return {};
+}
+
+std::shared_ptr<const Deed> Sources::twin_of(const Case& sent) const {
+  std::vector<std::string> fields = reusable_fields(sent);
+  std::erase_if(fields, [&](const std::string& field) { return !by_text_.contains(field); });
+  const auto longest =
+      std::ranges::max_element(fields, {}, [](const std::string& field) { return field.size(); });
+  return longest != fields.end() ? by_text_.at(*longest).deed : nullptr;
 }
 
 Draft Sources::traced(const Case& sent) const {

@@ -17,6 +17,8 @@ class Sources {
   void observe(const Case& sent, std::shared_ptr<const Deed> deed, std::uint64_t number, const Json& answer);
   // With a provenance for each input that lacks one, where one is known.
   Draft traced(const Case& sent) const;
+  // An earlier creation with the longest of the same texts, in the same field; null if there was none.
+  std::shared_ptr<const Deed> twin_of(const Case& sent) const;
 
  private:
   // A write, and the numbers in its answer that may be the key of what it made.
@@ -30,7 +32,7 @@ class Sources {
   Provenance source_of_text(const std::string& text, const Case& sent) const;
   Provenance source_of_number(const Json& value, const std::string& name, const Case& sent) const;
 
-  std::map<std::string, Provenance> by_text_;  // markers, digests and UUIDs
+  std::map<std::string, Provenance> by_text_;  // markers, digests and UUIDs, and the fields of creations
   std::deque<std::string> texts_;              // the oldest first
   std::deque<Numbered> numbered_;
 };

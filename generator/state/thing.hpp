@@ -36,9 +36,9 @@ struct Thing {
 
   std::shared_ptr<const Deed> creation;
   std::string answer_pointer;                        // where `fields` stood in the creation's answer
-  std::vector<std::shared_ptr<const Deed>> history;  // the later writes on it, unless there were too many
-  bool history_lost = false;
-  std::string entry;  // in the ledger
+  std::vector<std::shared_ptr<const Deed>> history;  // the later writes on it
+  bool history_lost = false;                         // there were too many to keep them all
+  std::string entry;                                 // in the ledger
 
   bool gone = false;
   bool collected = false;  // handed to the collector while it may have been in use

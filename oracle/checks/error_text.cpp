@@ -90,6 +90,12 @@ bool blames_state(const Response& response) {
                       {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"});
 }
 
+bool blames_duplicate(const Response& response) {
+  return response.status >= 400 &&
+         contains_any(lower(response.body.substr(0, 2000)),
+                      {"already", "unique", "duplicate", "in use", "been used", "taken"});
+}
+
 std::string quoted_error(std::string_view text) {
   std::string line(trim(text));
   std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');

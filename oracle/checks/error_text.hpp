@@ -16,6 +16,8 @@ std::string quoted_error(std::string_view text);
 std::string quoted_error(const Response& response);
 // Whether it speaks of what exists or does not. Many frameworks give 400 where others give 404 or 409.
 bool blames_state(const Response& response);
+// Whether it is an error that says that some value is taken.
+bool blames_duplicate(const Response& response);
 
 bool is_page(const Response& response);
 // With line breaks and the usual entities of HTML as the characters that they stand for.

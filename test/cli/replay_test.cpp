@@ -163,6 +163,51 @@ TEST_CASE("A crash on a malformed id is fixed by a 404") {
   CHECK(api.replay().status == 0);
 }
 
+TEST_CASE("The steps of a fault fetch anew a digest that only an answer showed") {
+  int serial = 0;
+  std::map<std::string, std::string> digests;  // by the box's path
+  Rig rig(openapi(R"(
+  /boxes:
+    post:
+      requestBody: {required: true, content: {application/json: {schema: {required: [title], properties: {title: {type: string}}}}}}
+      responses: &any {default: {description: Any}}
+  /boxes/{boxId}: {parameters: [&box {name: boxId, in: path, required: true, schema: {type: integer}}], get: {responses: *any}}
+  /boxes/{boxId}/states/{sha}:
+    get: {parameters: [*box, {name: sha, in: path, required: true, schema: {type: string}}], responses: *any})"),
+          [&](const Request& request) {
+            if (request.url == "/boxes") {
+              digests["/boxes/" + std::to_string(++serial)] = std::string(30, 'a') + std::to_string(serial);
+              return answer(201, {{"id", serial}, {"title", member(body_of(request), "title")}});
+            }
+            const auto [box, sha] = cut(request.url, "/states/");
+            const auto digest = digests.find(std::string(box));
+            if (digest == digests.end() || (box != request.url && sha != digest->second)) return answer(404);
+            return box == request.url ? answer(200, {{"sha", digest->second}}) : answer(500);
+          });
+  CHECK(rig.fuzz("-c server_error --max-requests 150").fault("server_error").at("flaky") == false);
+  CHECK(rig.run("replay").status == 1);
+}
+
+TEST_CASE("The steps of a crash on a duplicate create the original") {
+  Texts users;  // their paths
+  int serial = 0;
+  Rig rig(openapi(R"(
+  /users:
+    post:
+      requestBody: {required: true, content: {application/json: {schema: {required: [desk], properties: {desk: {enum: [north]}}}}}}
+      responses: &any {default: {description: Any}}
+  /users/{id}: {delete: {parameters: [{name: id, in: path, required: true, schema: {type: integer}}], responses: *any}})"),
+          [&](const Request& request) {
+            if (request.method != "POST") return answer(users.erase(request.url) > 0 ? 204 : 404);
+            if (!users.empty()) return answer(500, "UNIQUE constraint failed: user.desk");
+            users.insert("/users/" + std::to_string(++serial));
+            return answer(201, {{"id", serial}});
+          });
+  const Json fault = rig.fuzz("-c server_error --mode positive").fault("server_error");
+  CHECK(fault.at("steps").size() == 2);
+  CHECK(fault.at("flaky") == false);
+}
+
 TEST_CASE("A replay writes to no id that a step holds literally") {
   Mendable api(crash_on_seal);
   store_crash(api.rig, "POST /crates/{crateId}/seal", {step_to(api.rig, "POST", "/crates/1/seal")});
