@@ -339,7 +339,7 @@ constexpr Command command_table[] = {
      [](Flags& flags, Options& options) {
        add_monitor_flags(flags, options);
        flags.text("--log-format", "json|text", options.log_format, "Text on a terminal, and otherwise JSON")
- .flag("--dry-run", options.dry_run, "Only check the configuration, and send nothing");
+           .flag("--dry-run", options.dry_run, "Only check the configuration, and send nothing");
      },
      run_monitor},
     {"status", "Show a monitor's APIs and bots",

@@ -68,7 +68,7 @@ class Runner {
   Instant next_start_;
   std::optional<Instant> asked_to_leave_;
   std::string last_words_;  // its last error, or why we killed it
-  int lines_allowed_ = 0;  // in the log, until the next watch
+  int lines_allowed_ = 0;   // in the log, until the next watch
   bool has_spoken_ = false;
   bool has_left_ = false;
   bool crashed_by_itself_ = false;

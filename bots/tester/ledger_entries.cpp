@@ -4,9 +4,9 @@
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
+#include "oracle/relations/controls.hpp"
 #include "specs/api/path_template.hpp"
 #include "specs/resources/naming.hpp"
-#include "oracle/relations/controls.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {

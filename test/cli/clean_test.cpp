@@ -157,14 +157,21 @@ TEST_CASE("An unanswered creation is found on a later page of a list that gives 
     for (int id = 1; id <= 13; ++id) notes.push_back({{"id", id}, {"title", "theirs"}});
     int last_id = 13;
     Rig rig(document, [&](const Request& request) {
-      if (request.method == "POST") notes.push_back({{"id", ++last_id}, {"title", member(body_of(request), "title")}});
+      if (request.method == "POST")
+        notes.push_back({{"id", ++last_id}, {"title", member(body_of(request), "title")}});
       if (request.method == "POST") return last_id == 14 ? Response{} : answer(201, notes.back());
       if (request.method == "DELETE")
-        return answer(std::erase_if(notes, [&](const Json& note) { return request.url == "/notes/" + plain_text(note["id"]); }) > 0 ? 204 : 404);
+        return answer(std::erase_if(notes,
+                                    [&](const Json& note) {
+                                      return request.url == "/notes/" + plain_text(note["id"]);
+                                    }) > 0
+                          ? 204
+                          : 404);
       const auto position = static_cast<std::size_t>(parse_integer(cut(request.url, "=").second).value_or(0));
       const std::size_t first = std::min(paging == "page" ? 4 * position : position, notes.size());
       Json page = Json::array();
-      for (std::size_t index = first; index < std::min(first + 4, notes.size()); ++index) page.push_back(notes[index]);
+      for (std::size_t index = first; index < std::min(first + 4, notes.size()); ++index)
+        page.push_back(notes[index]);
       return answer(200, page);
     });
     rig.fuzz("--mode positive --writes own --max-requests 20");

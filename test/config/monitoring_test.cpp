@@ -8,15 +8,18 @@ namespace unrest::monitoring_test {
 using namespace std::chrono_literals;
 
 Result<Config> read(const std::string& api, const std::string& top = "") {
-  return read_config("unrest.yaml", test::given_files({{"unrest.yaml", "{apis: {shop: {" + api + "}}, " + top + "}"}}));
+  return read_config("unrest.yaml",
+                     test::given_files({{"unrest.yaml", "{apis: {shop: {" + api + "}}, " + top + "}"}}));
 }
 
 TEST_CASE("The monitor's settings are read with their defaults") {
   CHECK(read("")->apis.front().monitoring.bots.front().mode == "positive");
   const Config config = *read(
-      "maintenance: {from: '2031-04-09 22:00+02:00', until: 2031-04-09T21:30:00Z}, bots: [{}, {command: ./b}],"
+      "maintenance: {from: '2031-04-09 22:00+02:00', until: 2031-04-09T21:30:00Z}, bots: [{}, {command: "
+      "./b}],"
       "objectives: {availability: {down: 99.5%}}",
-      "retention: {max_size: 1.5 GB}, dashboard: off, alerts: [{email: {to: a@example.com, smtp: 'mail.test:465'}},"
+      "retention: {max_size: 1.5 GB}, dashboard: off, alerts: [{email: {to: a@example.com, smtp: "
+      "'mail.test:465'}},"
       "{email: {to: a@example.com, smtp: mail.test}}]");
   const ApiMonitoring& api = config.apis.front().monitoring;
   CHECK(format_date_time(api.maintenance.front().start) == "2031-04-09T20:00:00Z");
@@ -45,7 +48,8 @@ TEST_CASE("A slip in the monitor's settings is named, and a channel's URL is not
       {"", "alerts: [{slack: hooks.test/hunter2}]", "slack is not a URL"},
       {"", "alerts: [{webhook: 'http://a.test', apis: shpo}]", "did you mean shop"},
       {"", "alerts: [{email: {to: 'a@b.test, c@b.test', smtp: b.test}}]", "several as a list"},
-      {"", "alerts: [{email: {to: a@b.test, smtp: b.test, security: none, username: u, password: hunter2}}]", "in the clear"}};
+      {"", "alerts: [{email: {to: a@b.test, smtp: b.test, security: none, username: u, password: hunter2}}]",
+       "in the clear"}};
   for (const auto& [api, top, message] : slips) {
     const Result<Config> config = read(api, top);
     const std::string said = config ? "accepted" : config.problem().text();

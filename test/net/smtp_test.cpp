@@ -28,13 +28,16 @@ Visit deliver(const std::vector<std::string>& replies, MailServer settings = {})
     settings.host = "127.0.0.1";
     settings.port = parse_url(server.url())->port;
     EventLoop loop;
-    visit.failure = loop.run(send_mail(&loop, settings, {"a@example.com", {"b@example.com", "c@example.com"}, "größe\r\nBcc: x", ".\n", "id"}));
+    visit.failure = loop.run(
+        send_mail(&loop, settings,
+                  {"a@example.com", {"b@example.com", "c@example.com"}, "größe\r\nBcc: x", ".\n", "id"}));
   }
   return visit;
 }
 
 TEST_CASE("A mail goes to the recipients that the server takes, and its text stays text") {
-  const Visit visit = deliver({"220 hello", "250-hello\r\n250 AUTH PLAIN", "235 ok", "250 ok", "550 gone", "250 ok", "354 go", "250 ok", "221 bye"},
+  const Visit visit = deliver({"220 hello", "250-hello\r\n250 AUTH PLAIN", "235 ok", "250 ok", "550 gone",
+                               "250 ok", "354 go", "250 ok", "221 bye"},
                               {.username = "u", .password = "p"});
   CHECK(visit.failure == std::nullopt);
   CHECK(contains(visit.heard, "AUTH PLAIN " + base64_encode(std::string("\0u\0p", 4)) + "\r\n"));
@@ -42,10 +45,14 @@ TEST_CASE("A mail goes to the recipients that the server takes, and its text sta
   CHECK(visit.heard.ends_with("\r\n\r\n" + base64_encode(".\r\n") + "\r\n.\r\nQUIT\r\n"));
 }
 
-TEST_CASE("A mail that is refused says why, and no password goes out without the STARTTLS that was asked for") {
-  CHECK(deliver({"220 hello", "250 hello", "250 ok", "550 gone", "550 gone too"}).failure == "the mail server refused c@example.com: 550 gone too");
-  CHECK(deliver({"220 hello", "250 hello", "250 ok", "451 later"}).failure == "the mail server refused b@example.com: 451 later");
-  const Visit stripped = deliver({"220 hello", "250 AUTH PLAIN", "502 no"}, {.starttls = true, .username = "u", .password = "p"});
+TEST_CASE(
+    "A mail that is refused says why, and no password goes out without the STARTTLS that was asked for") {
+  CHECK(deliver({"220 hello", "250 hello", "250 ok", "550 gone", "550 gone too"}).failure ==
+        "the mail server refused c@example.com: 550 gone too");
+  CHECK(deliver({"220 hello", "250 hello", "250 ok", "451 later"}).failure ==
+        "the mail server refused b@example.com: 451 later");
+  const Visit stripped = deliver({"220 hello", "250 AUTH PLAIN", "502 no"},
+                                 {.starttls = true, .username = "u", .password = "p"});
   CHECK(stripped.failure == "the mail server refused STARTTLS: 502 no");
   CHECK_FALSE(contains(stripped.heard, "AUTH"));
 }

@@ -24,7 +24,8 @@ DocumentChanges after_replacing(std::string_view from, std::string_view to) {
 
 TEST_CASE("A document's changes are found through its references, and prose is none") {
   CHECK(after_replacing("all shops", "every shop").lines.empty());
-  CHECK(join(after_replacing("100", "50").lines, "; ") == "GET /pets: parameters/limit/schema/maximum went from 100 to 50");
+  CHECK(join(after_replacing("100", "50").lines, "; ") ==
+        "GET /pets: parameters/limit/schema/maximum went from 100 to 50");
   CHECK(join(after_replacing("[id]", "[name, id]").lines, "; ") == "#/x/Pet: added required/name");
   CHECK(after_replacing("type: string", "type: integer").changed == std::set<std::string>{"GET /pets"});
   const DocumentChanges renamed = after_replacing("/shops", "/stores");
