@@ -8,6 +8,7 @@ import sys
 from bench.rig.workspace import BenchError, SkippedError
 
 BENCHMARKS = (
+    "compete",
     "servers",
     "compare",
     "trace",

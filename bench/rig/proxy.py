@@ -21,6 +21,7 @@ from typing import TextIO
 from bench.rig.routes import Routes
 
 LOGGED_BODY_BYTES = 600
+CRASH_BODY_BYTES = 8000  # Of both bodies at a 5xx, so that input that the answer echoes can be recognised.
 LOGGED_TARGET_CHARACTERS = 2000
 MAX_HEAD_BYTES = 16 << 20  # Testers send huge targets and headers, and refusing them is the server's job.
 CHUNK_BYTES = 1 << 16
@@ -38,14 +39,14 @@ class _Message:
 
     def take(self, data: bytes) -> None:
         self.digest.update(data)
-        self.body_start += data[: LOGGED_BODY_BYTES - len(self.body_start)]
+        self.body_start += data[: CRASH_BODY_BYTES - len(self.body_start)]
 
-    def text(self) -> str:
+    def text(self, most: int) -> str:
         body = bytes(self.body_start)
         if self.headers.get("content-encoding") == "gzip":
             with suppress(zlib.error):
-                body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, LOGGED_BODY_BYTES)
-        return body.decode(errors="replace")
+                body = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(body, most)
+        return body[:most].decode(errors="replace")
 
 
 class _Pipe:
@@ -160,14 +161,17 @@ class _Proxy:
 
     def _record(self, request: _Message, response: _Message | None) -> None:
         method, target = request.first_line[:2]
+        status = int(response.first_line[1]) if response else None
+        most = CRASH_BODY_BYTES if status and status >= 500 else LOGGED_BODY_BYTES
         entry = {
             "at": round(request.began - self._began, 3),
             "operation": self._routes.match(method, target),
             "method": method,
             "target": target[:LOGGED_TARGET_CHARACTERS],
-            "status": int(response.first_line[1]) if response else None,
-            "request": request.text(),
-            "response": response.text() if response else None,
+            "status": status,
+            "media_type": request.headers.get("content-type", "")[:LOGGED_BODY_BYTES],
+            "request": request.text(most),
+            "response": response.text(most) if response else None,
             "digest": request.digest.hexdigest(),
         }
         self._log.write(json.dumps(entry) + "\n")

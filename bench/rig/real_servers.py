@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +19,7 @@ from bench.rig.documents import parse_document
 from bench.rig.packages import from_conda_forge, from_debian
 from bench.rig.proxy import counting_proxy
 from bench.rig.routes import Routes
-from bench.rig.workspace import BenchError, cache_folder, reference_data
+from bench.rig.workspace import BenchError, SkippedError, cache_folder, reference_data
 
 # Fixed ports cannot collide, since each benchmark has a network of its own.
 SERVER_PORT = 8081
@@ -146,6 +146,23 @@ def _jupyter(site: Site) -> Launch:
     return Launch(command.split(), {"Authorization": "token secret"})
 
 
+def _vault(_: Site) -> Launch:
+    command = f"""vault server -dev -dev-root-token-id=secret -dev-no-store-token -log-level=warn
+        -dev-listen-address=127.0.0.1:{SERVER_PORT}"""
+    return Launch(command.split(), {"X-Vault-Token": "secret"})
+
+
+_VAULT_EXCLUDED = (
+    # They run programs, or write to any file or socket.
+    *("/sys/plugins", "/sys/audit"),
+    # They stop the server, or shut the tester out.
+    *("/sys/seal", "/sys/step-down", "/sys/quotas"),
+    *(f"/auth/token/revoke{kind}" for kind in ("", "-accessor", "-orphan", "-self")),
+    # They profile the server or stream its log, for longer than a run.
+    *("/sys/pprof", "/sys/monitor"),
+)
+
+
 @dataclass(frozen=True)
 class Server:
     install: Callable[[], Path]
@@ -153,6 +170,8 @@ class Server:
     base_path: str
     document: str  # A path on the server if it starts with a slash, or else a file of the reference data.
     excluded_roots: tuple[str, ...] = ()
+    ready_path: str = ""  # Answers once the server is ready, if the document's path does not tell.
+    held_out: bool = False  # Unrest was not developed on it, so it stays out of `all` and of totals.
 
     def document_file(self) -> Path | None:
         return None if self.document.startswith("/") else reference_data(self.document)
@@ -170,6 +189,7 @@ SERVERS = {
         _alertmanager,
         "/api/v2",
         "servers/alertmanager.yaml",
+        ready_path="/-/ready",
     ),
     "powerdns": Server(
         lambda: from_debian("powerdns", "pdns-server", "pdns-backend-sqlite3"),
@@ -184,7 +204,30 @@ SERVERS = {
         "/api/spec.yaml",
         excluded_roots=("/api/kernels", "/api/terminals", "/api/shutdown"),  # They run code or end the run.
     ),
+    "vault": Server(
+        lambda: from_conda_forge("vault", "vault=2.0.1"),
+        _vault,
+        "/v1",
+        "/v1/sys/internal/specs/openapi",
+        excluded_roots=_VAULT_EXCLUDED,
+        ready_path="/v1/secret/config",  # The last thing that it mounts, and so adds to its document.
+        held_out=True,
+    ),
 }
+
+
+def install_servers(names: Iterable[str]) -> list[str]:
+    """Those that can run here."""
+    ready = []
+    for name in names:
+        try:
+            SERVERS[name].document_file()
+        except SkippedError as reason:
+            print(f"{name} skipped: {reason}")
+        else:
+            SERVERS[name].install()
+            ready.append(name)
+    return ready
 
 
 @dataclass(frozen=True)
@@ -249,10 +292,14 @@ def fresh_server(server: Server, results: Path) -> Iterator[Target]:
         site = Site(server.install(), Path(data), account)
         launch = server.prepare(site)
         with _process(site, launch.command, results / "server.log") as process:
-            file = server.document_file()
-            probe = SERVER_ORIGIN + ("/-/ready" if file else server.document)
-            served = _fetch_when_up(probe, launch.headers, process, results / "server.log")
-            routes = Routes(parse_document(file.read_bytes() if file else served), server.base_path)
+            log, file = results / "server.log", server.document_file()
+            if server.ready_path:
+                _fetch_when_up(SERVER_ORIGIN + server.ready_path, launch.headers, process, log)
+            if file:
+                document = file.read_bytes()
+            else:
+                document = _fetch_when_up(SERVER_ORIGIN + server.document, launch.headers, process, log)
+            routes = Routes(parse_document(document), server.base_path)
             target = Target(
                 url=PROXY_ORIGIN + server.base_path,
                 spec=str(file) if file else PROXY_ORIGIN + server.document,
