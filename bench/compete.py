@@ -21,7 +21,7 @@ from bench.rig.real_servers import SERVERS, fresh_server, install_servers
 from bench.rig.scoreboard import judge, print_figures, print_misses
 from bench.rig.targets import Verdict, at_least, at_most, markdown, print_verdicts, share
 from bench.rig.testers import PEER, TOOLS, UNREST, Settings, Tester, watched
-from bench.rig.trial import SUMMARY, Trial, run_trial
+from bench.rig.trial import SUMMARY, run_trial
 from bench.rig.workspace import (
     RESULTS,
     BenchError,
@@ -80,12 +80,12 @@ def _duel(contest: Contest, server: str) -> Duel:
         with fresh_server(SERVERS[server], folder) as target:
             run_trial(contest.testers[tool], target, settings, OVERRUN_SECONDS)
 
-    trials: dict[str, list[Trial]] = {tool: [] for tool in TOOLS}
+    folders: dict[str, list[Path]] = {tool: [] for tool in TOOLS}
     for settings in contest.each_seed(contest.seconds):
         for tool in TOOLS:  # In turns, so that a slow spell of the machine falls on both.
             summary = contest.saved(server, tool, settings, SUMMARY, partial(make, tool, settings))
-            trials[tool].append(Trial.load(summary.parent))
-    return Duel(server, trials[UNREST], trials[PEER])
+            folders[tool].append(summary.parent)
+    return Duel.load(server, folders[UNREST], folders[PEER])
 
 
 def servers(contest: Contest) -> list[Verdict]:

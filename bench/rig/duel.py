@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 from bench.rig.cannot_succeed import CANNOT_SUCCEED
 from bench.rig.contrast import Contrast
@@ -30,6 +32,11 @@ class Duel:
     server: str
     ours: list[Trial]  # Both in the order of their seeds.
     theirs: list[Trial]
+
+    @classmethod
+    def load(cls, server: str, ours: list[Path], theirs: list[Path]) -> Self:
+        trials = Trial.load_together(ours + theirs)
+        return cls(server, trials[: len(ours)], trials[len(ours) :])
 
     @cached_property
     def ever_reached(self) -> set[str]:

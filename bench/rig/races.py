@@ -44,7 +44,7 @@ def tester_rate(tester: Tester, settings: Settings, folder: Path) -> float:
     """With all checks on. Only valid requests are sent, since the server would wrongly accept the others."""
     longer = Settings(settings.seconds + SPARE_SECONDS, settings.seed, settings.workers)
     flags = [str(CATALOGUE), "--url", SERVER_ORIGIN, "--mode", "positive", *longer.flags()]
-    return _rate([*tester.command, *flags], settings.seconds, folder)
+    return _rate([*tester.command_in(folder), *flags], settings.seconds, folder)
 
 
 def wrk_rate(settings: Settings, folder: Path) -> float:
@@ -58,7 +58,7 @@ def wrk_rate(settings: Settings, folder: Path) -> float:
 
 def start_cost(tester: Tester, document: Path, settings: Settings, folder: Path) -> dict[str, float]:
     """Seconds from the launch to any request, a probe too, and the peak memory until a little after it."""
-    command = [*tester.command, str(document), "--url", SERVER_ORIGIN, *settings.flags()]
+    command = [*tester.command_in(folder), str(document), "--url", SERVER_ORIGIN, *settings.flags()]
     with fixed_answer({}, folder, logged=True) as server, watched(command, folder) as run:
         _wait_while_running(run, server.first_request_time, folder)
         run.status_within(SETTLE_SECONDS)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from bench.rig.cannot_succeed import CANNOT_SUCCEED
 from bench.rig.contrast import HEADING, Contrast
+from bench.rig.crashes import printable
 from bench.rig.duel import Duel, Identity, by_message, by_operation, faults
 from bench.rig.targets import Verdict, at_least, at_most, share
-from bench.rig.trial import Trial
+from bench.rig.trial import NORMAL_STATUSES, Trial
 from bench.rig.workspace import print_table
 
 SHOWN_ANSWERS = 3
@@ -53,13 +54,17 @@ def print_figures(title: str, duels: Sequence[Duel]) -> None:
         f"  Over all seeds, Unrest drew {both} of the peer's {theirs} faults,"
         f" and {both_messages} of its {messages} messages"
     )
+    for trial in (trial for duel in duels for trial in duel.ours + duel.theirs):
+        if trial.status not in NORMAL_STATUSES:
+            ending = "was killed" if trial.status is None else f"ended with {trial.status}"
+            print(f"  Counted although it {ending}: {trial.version}, seed {trial.settings.seed}")
 
 
 def _print_answers(operation: str, trials: Sequence[Trial]) -> None:
     statuses = sum((Counter(trial.reach.statuses[operation]) for trial in trials), Counter[str]())
     bodies = {status: body for trial in trials for status, body in trial.reach.refusals[operation].items()}
     for status, count in statuses.most_common(SHOWN_ANSWERS):
-        print(f"      {status} x{count} {ascii(bodies[status].strip())[1:-1][:ANSWER_CHARACTERS]}")
+        print(f"      {status} x{count} {printable(bodies[status])[:ANSWER_CHARACTERS]}")
     if not statuses:
         print("      never sent")
 

@@ -2,21 +2,26 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 from typing import Self
 
-from bench.rig.workspace import output_of, unrest_binary
+from bench.rig.workspace import cache_folder, output_of, unrest_binary
 
 UNREST, PEER = TOOLS = ("unrest", "schemathesis")
 SAMPLE_SECONDS = 0.05
+
+_TABLES = ".hypothesis/unicode_data"
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,18 @@ class Settings:
 
     def folder_name(self, tool: str) -> str:
         return f"{tool}-{self.seconds}s-{self.workers}workers-seed{self.seed}"
+
+
+def _unicode_tables() -> Path:
+    """Hypothesis spends seconds and hundreds of MB on these in each new folder. A user pays that once."""
+    folder = cache_folder() / f"hypothesis-{metadata.version('hypothesis')}"
+    if not folder.exists():
+        build = """from hypothesis.strategies import characters
+for codec in ("utf-8", "ascii", "latin-1"): characters(codec=codec).validate()"""
+        with tempfile.TemporaryDirectory() as scratch:
+            output_of(sys.executable, "-c", build, cwd=scratch)
+            shutil.copytree(Path(scratch, _TABLES), folder)
+    return folder
 
 
 @dataclass(frozen=True)
@@ -51,6 +68,12 @@ class Tester:
             flags = """run --continue-on-failure --no-shrink --suppress-health-check all
                 --generation-with-security-parameters false --report-wfc-path report.json"""
         return cls(name, output_of(program, "--version").strip(), (str(program), *flags.split()))
+
+    def command_in(self, folder: Path) -> tuple[str, ...]:
+        """Readies an empty folder for a run. Both tools would carry over what an earlier one left there."""
+        if self.name == PEER:
+            shutil.copytree(_unicode_tables(), folder / _TABLES)
+        return self.command
 
 
 def _peak_kilobytes(pid: int) -> int:
@@ -81,7 +104,7 @@ class Watched:
 
 @contextmanager
 def watched(command: Sequence[str], folder: Path) -> Iterator[Watched]:
-    """Runs in a folder that should be empty, since both tools carry over what they find there."""
+    """Runs in the folder. Whatever still runs at the end is killed."""
     with (folder / "output.txt").open("wb") as output:
         launched = time.time()
         process = subprocess.Popen(
