@@ -86,8 +86,10 @@ const PLACES: [RegExp, (found: string) => string][] = [
 
 /** The pointers into an answer that a fault's message blames. */
 export function placesIn(message: string): string[] {
+  // What an oracle expected may name other values, which are not wrong.
+  const [wrong = ""] = message.split(/, expected |; this breaks /);
   return PLACES.flatMap(([pattern, pointerOf]) =>
-    [...` ${message}`.matchAll(pattern)].map(([, found = ""]) => pointerOf(found)),
+    [...` ${wrong}`.matchAll(pattern)].map(([, found = ""]) => pointerOf(found)),
   );
 }
 

@@ -6,6 +6,13 @@ import { Body, RequestLine } from "./exchange";
 import { Card } from "./layout";
 import { Badge, OperationName, Time } from "./text";
 
+/** A broken oracle's message ends with the oracle itself, which would drown what went wrong. */
+export function partsOf({ message, check }: Fault): { wrong: string; oracle: string } {
+  const parts = check === "invariant" ? /^(.*); this breaks (the \w+ oracle .*)$/s.exec(message) : null;
+  const [, wrong = message, oracle = ""] = parts ?? [];
+  return { wrong, oracle };
+}
+
 export function FaultBadges({ fault }: { fault: Fault }) {
   return (
     <>
@@ -31,7 +38,7 @@ export function FaultRow({ fault, showApi = false }: { fault: Fault; showApi?: b
             <Badge tone="accent">+{fault.same_cause.length} with this cause</Badge>
           )}
         </p>
-        <p class="clamped">{fault.message}</p>
+        <p class="clamped">{partsOf(fault).wrong}</p>
         <p class="faint small">
           {[showApi && fault.api, fault.check, fault.id, counted(fault.count, "time")]
             .filter(Boolean)
@@ -53,7 +60,7 @@ export function Symptom({ fault, title }: { fault: Fault; title: string }) {
     <Card title={title} tools={<a href={link(`faults/${fault.id}`, { api: fault.api })}>See the fault</a>}>
       <div class="stack tight">
         {request && <RequestLine request={request} />}
-        <p class="bad">{fault.message}</p>
+        <p class="bad">{partsOf(fault).wrong}</p>
         {fault.trigger !== null && (
           <p>
             <b>Trigger:</b> {fault.trigger}

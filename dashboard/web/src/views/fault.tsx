@@ -7,7 +7,7 @@ import type { Fault, FaultDetail } from "../data/types";
 import { Command } from "../parts/controls";
 import { Timeline } from "../parts/events";
 import { Body, RequestDetails, RequestLine } from "../parts/exchange";
-import { FaultBadges, FaultRow } from "../parts/fault_parts";
+import { FaultBadges, FaultRow, partsOf } from "../parts/fault_parts";
 import { Icon, type IconName } from "../parts/icons";
 import { Card, Facts, Heading, Loaded } from "../parts/layout";
 import { OperationName, Status, Time } from "../parts/text";
@@ -133,6 +133,7 @@ function About({ fault }: { fault: FaultDetail }) {
 function Shown({ fault }: { fault: FaultDetail }) {
   const [wantsCommand, setWantsCommand] = useState(false);
   const [operation = ""] = fault.operations;
+  const { wrong, oracle } = partsOf(fault);
   return (
     <>
       <Heading
@@ -172,21 +173,20 @@ function Shown({ fault }: { fault: FaultDetail }) {
       <div class="grid with-side">
         <div class="stack">
           <div class={`card statement ${fault.state === "fixed" ? "fixed" : fault.severity}-fault`}>
-            <p class="lead">
-              {/^[a-z]+,? /.test(fault.message) ? capitalised(fault.message) : fault.message}
-            </p>
+            <p class="lead">{/^[a-z]+,? /.test(wrong) ? capitalised(wrong) : wrong}</p>
+            {oracle && <p class="faint small">This breaks {oracle}</p>}
             {fault.trigger !== null && (
               <p>
                 <b>Trigger:</b> {fault.trigger}
               </p>
             )}
           </div>
+          <Card title="The answer" tools={<Status code={fault.status} />}>
+            <Body text={fault.answer} blame={fault.message} />
+          </Card>
           <Reproduction fault={fault} />
           <Card title={fault.steps.length === 1 ? "The request" : `The ${fault.steps.length} steps`}>
             <Steps fault={fault} />
-          </Card>
-          <Card title="The answer" tools={<Status code={fault.status} />}>
-            <Body text={fault.answer} blame={fault.message} />
           </Card>
           {fault.same_cause.length > 0 && (
             <Card

@@ -25,7 +25,7 @@ function Row({ invariant }: { invariant: Invariant }) {
         <a class="whole" href={link(`invariants/${invariant.id}`, { api: invariant.api })}>
           <Words of={invariant} />
         </a>
-        <p class="tags faint small">
+        <p class="evidence faint small">
           <InvariantBadges invariant={invariant} />
           {evidenceFor(invariant)}
           {undecided && ` · ${percent(invariant.likelihood)} likely`}
