@@ -25,3 +25,8 @@ add_test(NAME "The dashboard works in Chromium, and withstands fuzzing" COMMAND 
 # It keeps a browser and a monitor busy, and is the longest test, so it starts first.
 set_tests_properties("The dashboard works in Chromium, and withstands fuzzing" PROPERTIES TIMEOUT 600 COST 1000
                      ENVIRONMENT "UNREST_BINARY=$<TARGET_FILE:unrest>")
+
+add_test(NAME "The manual's commands run, and its links resolve"
+         COMMAND python3 -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/docs")
+set_tests_properties("The manual's commands run, and its links resolve" PROPERTIES TIMEOUT 600 COST 900
+                     ENVIRONMENT "UNREST_BINARY=$<TARGET_FILE:unrest>")
