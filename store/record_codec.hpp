@@ -104,11 +104,11 @@ std::string encode_record(const Value& value) {
 
 template <class Value>
 std::optional<Value> decode_record(std::string_view record) {
-  const ParsedJson parsed = parse_json(record);
-  if (!parsed.value) return std::nullopt;
+  const Json parsed = parse_own_json(record);
+  if (parsed.is_null()) return std::nullopt;
   try {
     Value value;
-    RecordReader::read(*parsed.value, value);
+    RecordReader::read(parsed, value);
     return value;
   } catch (const Json::exception&) {
     return std::nullopt;

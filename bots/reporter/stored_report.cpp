@@ -44,7 +44,7 @@ class ReportParts {
   void load(Instant since, const std::function<void(const std::string&, Instant, const Json&)>& take) {
     for (const auto& [name, text] : store_.lessons(api_, topic)) {
       try {
-        const Json part = parse_json(text).value.value_or(nullptr);
+        const Json part = parse_own_json(text);
         const Instant started{Duration(part.at("started").get<std::int64_t>())};
         if (started >= since) take(name, started, part.at("content"));
       } catch (const Json::exception&) {

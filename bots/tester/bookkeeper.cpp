@@ -192,7 +192,7 @@ void Bookkeeper::close_entry(LedgerEntry entry, const Case& sent, const Outcome&
       found.addresses, [](const ThingPtr& thing) { return thing->kind->deleter != nullptr; });
   if (deletable != found.addresses.end() && !(*deletable)->key_pointers.empty())
     entry.key_pointers = (*deletable)->key_pointers;
-  entry.answered = response.status != 0;
+  entry.answered = response.status != 0 || !response.was_sent();
 
   const bool searchable =
       !entry.list_urls.empty() && !entry.key_pointers.empty() && !entry.marked_fields.empty();

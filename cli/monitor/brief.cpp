@@ -50,7 +50,7 @@ std::string Brief::encode(std::int64_t token) const {
 }
 
 std::pair<Brief, std::int64_t> Brief::decode(std::string_view text) {
-  const Json json = parse_json(text).value.value_or(nullptr);
+  const Json json = parse_own_json(text);
   if (!member(json, "token").is_number_integer())
     throw Fatal({"", "only a monitor can set a bot to work", "run unrest monitor"});
   const auto bytes = [](const std::string& encoded) { return base64_decode(encoded).value_or(""); };

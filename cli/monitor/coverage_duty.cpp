@@ -29,8 +29,7 @@ class CoverageDuty {
         meter_(plan_.model),
         publishing_(post.loop, time_between_coverage),
         started_(post.loop.now()) {
-    meter_.recall(
-        parse_json(post.store.snapshot(post.api, coverage_snapshot).content).value.value_or(nullptr));
+    meter_.recall(parse_own_json(post.store.snapshot(post.api, coverage_snapshot).content));
     for (const Heading* heading : plan_.selected)
       left_out_[heading->name] = plan_.reason_to_leave_out(*heading);
     post.store.atomically(post.api, [&] {

@@ -35,7 +35,7 @@ Duration gap_of(Rate rate) {
 }  // namespace
 
 ChangeTimes load_change_times(Store& store, const std::string& api) {
-  const Json all = parse_json(store.snapshot(api, changes_snapshot).content).value.value_or(nullptr);
+  const Json all = parse_own_json(store.snapshot(api, changes_snapshot).content);
   ChangeTimes times;
   for (const auto& [operation, time] : members_of(all))
     times[operation] = Instant(Duration(parse_integer(plain_text(time)).value_or(0)));

@@ -57,8 +57,7 @@ class TesterDuty {
     Collector collector(post_.store, post_.api, courier, setup_.settings.supplied);
     collector.inherit(outpost_.backlog());
     CoverageBot coverage(plan_.model);
-    coverage.meter().recall(
-        parse_json(post_.store.snapshot(post_.api, coverage_snapshot).content).value.value_or(nullptr));
+    coverage.meter().recall(parse_own_json(post_.store.snapshot(post_.api, coverage_snapshot).content));
     const Subscription collecting(outpost_.stream(), collector);
     const Subscription covering(outpost_.stream(), coverage);
 

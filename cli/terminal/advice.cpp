@@ -71,15 +71,19 @@ std::vector<std::string> advise(const Report& report, const Api& api, bool has_c
         "to reproduce a fault, set " + join(variables, " and ") +
         " to your credentials (a header's whole value, or what follows its scheme), and paste its curl line");
   }
-  if (std::ranges::any_of(report.left_behind, [](const Leftover& left) { return left.retriable; })) {
-    steps.emplace_back("run `unrest clean`, with the same credentials, to try deleting again");
-  }
   const bool unsent = std::ranges::any_of(report.operations, [](const OperationReport& operation) {
     return operation.left_out.empty() && operation.tally.successes == 0;
   });
+  if (steps.empty() && mostly_answered(report, 429))
+    steps.emplace_back("most answers were 429; lower --rate-limit, or lift the API's limit for this user");
+  if (steps.empty() && mostly_answered(report, 0))
+    steps.emplace_back("most requests got no answer; read the server's log, or raise --request-timeout");
   if (steps.empty() && unsent)
     steps.emplace_back(
         "to reach more, raise --max-time, or give ids and values under `values` in unrest.yaml");
+  if (std::ranges::any_of(report.left_behind, [](const Leftover& left) { return left.retriable; })) {
+    steps.emplace_back("run `unrest clean`, with the same credentials, to try deleting again");
+  }
   return steps;
 }
 

@@ -110,10 +110,25 @@ void print_notes(Terminal& terminal, const Report& report, std::string_view kind
   print_rows(terminal, heading, rows);
 }
 
+// A mishap that went on to become a fault has been shown as one.
+void print_mishaps(Terminal& terminal, const Report& report) {
+  std::vector<std::string> rows;
+  for (const Note& note : report.notes) {
+    const auto explains_it = [&](const Fault& fault) {
+      return is_one_of(fault.check, {"no_answer", "server_error"}) && has(fault.operations, note.operation);
+    };
+    if (note.kind == "mishap" && std::ranges::none_of(report.faults, explains_it))
+      rows.push_back(note.operation + "  " + note.message);
+  }
+  print_rows(terminal, "Mishaps that may be the network's or an outage's, and so are no faults", rows);
+}
+
 void print_findings(Terminal& terminal, const Report& report) {
   print_faults(terminal, report, Severity::error, most_errors_shown);
   print_faults(terminal, report, Severity::warning, most_warnings_shown);
   print_known_faults(terminal, report);
+  print_mishaps(terminal, report);
+  print_notes(terminal, report, "past_limits", "Answers past Unrest's limits, which were not judged");
   print_notes(terminal, report, "expired_rule", "Rules that no longer apply");
   print_notes(terminal, report, "earlier_fault", "From earlier runs");
   std::vector<std::string> problems;

@@ -10,7 +10,13 @@
 namespace unrest {
 namespace {
 
-bool nests_too_deeply(std::string_view text) {
+struct TextExtent {
+  std::size_t depth = 0;
+  std::size_t values = 1;  // or a few more, since an empty list counts as one with an item
+};
+
+TextExtent extent_of_text(std::string_view text) {
+  TextExtent extent;
   std::size_t depth = 0;
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -19,12 +25,15 @@ bool nests_too_deeply(std::string_view text) {
     if (quoted) {
       if (c == '\\') ++at;
     } else if (c == '[' || c == '{') {
-      if (++depth > max_json_depth) return true;
+      extent.depth = std::max(extent.depth, ++depth);
+      ++extent.values;
+    } else if (c == ',') {
+      ++extent.values;
     } else if ((c == ']' || c == '}') && depth > 0) {
       --depth;
     }
   }
-  return false;
+  return extent;
 }
 
 void append_compact(std::string& text, const Json& value) {
@@ -46,11 +55,9 @@ void append_compact(std::string& text, const Json& value) {
   }
 }
 
-}  // namespace
-
-ParsedJson parse_json(std::string_view text) {
+ParsedJson parse_any_length(std::string_view text) {
   if (std::optional<Json> value = parse_ordinary_json(text)) return {.value = std::move(value)};
-  if (nests_too_deeply(text)) {
+  if (extent_of_text(text).depth > max_json_depth) {
     return {.error = "nested deeper than " + counted(max_json_depth, "level"), .beyond_limits = true};
   }
   // The parser takes a NUL for the end of the input.
@@ -63,6 +70,18 @@ ParsedJson parse_json(std::string_view text) {
     const bool ours = contains_any(reason, {"number overflow", "surrogate U+"});
     return {.error = std::string(cut(reason, "; last read").first), .beyond_limits = ours};
   }
+}
+
+}  // namespace
+
+ParsedJson parse_json(std::string_view text) {
+  if (text.size() > max_json_values && extent_of_text(text).values > max_json_values)
+    return {.error = "made of more than " + counted(max_json_values, "value"), .beyond_limits = true};
+  return parse_any_length(text);
+}
+
+Json parse_own_json(std::string_view text) {
+  return parse_any_length(text).value.value_or(nullptr);
 }
 
 std::string json_text(const Json& value, int indent) {

@@ -16,15 +16,19 @@ using Json = nlohmann::json;
 
 // Copying, comparing and printing a value all recurse, so nothing deeper is ever read.
 constexpr std::size_t max_json_depth = 256;
+// Once read, a value takes up to fifty times the bytes of its text.
+constexpr std::size_t max_json_values = 1'000'000;
 
 struct ParsedJson {
   std::optional<Json> value;
   std::string error;
-  bool beyond_limits = false;  // well-formed as far as we read, but too deep or with a number like 1e400
+  bool beyond_limits = false;  // well-formed as far as we read, but too large or with a number like 1e400
 };
 
-// The only way to read JSON text: it caps the depth, and never throws.
+// The way to read others' JSON text: it caps the depth and the count of values, and never throws.
 ParsedJson parse_json(std::string_view text);
+// What we wrote ourselves, of any length. Null if it is damaged.
+Json parse_own_json(std::string_view text);
 
 // Compact unless `indent` is given. Broken UTF-8 is replaced.
 std::string json_text(const Json& value, int indent = -1);

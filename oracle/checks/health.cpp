@@ -39,8 +39,8 @@ void check_server_error(const Observation& seen, const Finder& finder) {
 
 void check_no_answer(const Observation& seen, const Finder& finder) {
   const Trouble trouble = seen.response.trouble;
-  if (trouble == Trouble::too_large)
-    finder.note("answer_too_large", "an answer was past Unrest's size limit, and was not judged");
+  if (trouble == Trouble::too_large) finder.note("past_limits", seen.response.detail);
+  if (seen.body.beyond_limits) finder.note("past_limits", "the body cannot be read: " + seen.body.error);
   const bool silent =
       trouble == Trouble::timeout || trouble == Trouble::closed || trouble == Trouble::malformed;
   if (!silent || is_oversized(seen.request)) return;

@@ -60,7 +60,9 @@ TEST_CASE("A lone 503 or a passing outage is no fault but a lone 500 is") {
   const auto outage = [](const std::string&, int number) { return number >= 10 && number < 30; };
   for (const Response& trouble : {answer(503), Response{}}) {
     INFO(trouble.status);
-    CHECK(run_with(trouble, once).checks() == Texts{});
+    const Run lone = run_with(trouble, once);
+    CHECK(lone.checks() == Texts{});
+    CHECK(contains(lone.out, trouble.status == 503 ? "answered 503" : "gave no complete answer"));
     for (const char* seed : {"--seed 1", "--seed 21", "--seed 31", "--seed 41"})
       CHECK(run_with(trouble, outage, seed).checks() == Texts{});
   }

@@ -166,4 +166,20 @@ TEST_CASE("A 429 is waited out and is no fault") {
   CHECK((arrivals.at(2) - arrivals.at(1)) / 1ms >= 950);
 }
 
+TEST_CASE("An answer past our limits is named, and is no fault") {
+  const std::string deep = std::string(300, '[') + std::string(300, ']');
+  Rig rig(status_page, always({200, {{"Content-Type", "application/json"}}, deep}));
+  const Run run = rig.fuzz("--mode positive --max-requests 2");
+  CHECK(run.status == 0);
+  CHECK(contains(run.out, "nested deeper than 256 levels"));
+}
+
+TEST_CASE("A creation that was still waiting out a 429 at the end is not said to be left behind") {
+  const Depot depot;
+  Rig rig(depot.document(), always({.status = 429, .headers = {{"Retry-After", "3600"}}}));
+  const Run run = rig.fuzz("--max-time 30");
+  CHECK(run.report.at("left_behind") == Json::array());
+  CHECK(contains(run.err, "most answers were 429"));
+}
+
 }  // namespace unrest::output_test

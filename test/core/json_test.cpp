@@ -1,4 +1,5 @@
 #include "core/json/pointer.hpp"
+#include "core/text/text.hpp"
 #include "test/support/catch.hpp"
 
 namespace unrest::json_test {
@@ -15,6 +16,12 @@ TEST_CASE("JSON past our limits is told apart from broken JSON") {
     CHECK_FALSE(parse_json(text).beyond_limits);
   }
   CHECK(parse_json("\"" + nested(1000) + "\"").value.has_value());
+}
+
+TEST_CASE("Others' JSON may have only so many values, and commas in a text are none") {
+  const std::string commas(max_json_values, ',');
+  CHECK(parse_json("\"" + commas + "\"").value.has_value());
+  CHECK(parse_json("[" + replace_all(commas, ",", "0,") + "0]").beyond_limits);
 }
 
 TEST_CASE("JSON numbers compare by their exact value") {

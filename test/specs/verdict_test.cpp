@@ -134,4 +134,10 @@ TEST_CASE("A valid request that a sound server may refuse is exotic") {
   CHECK(of_body(operation, R"({"n": [2147483648]})").exotic);
 }
 
+TEST_CASE("A parameter that servers read in different ways is held to no oracle") {
+  auto operation = with_parameters("{name: status, in: query, schema: {type: string}}");
+  CHECK_FALSE(operation.judge({"GET", base_url + "/p?status=new"}).exotic);
+  CHECK(operation.judge({"GET", base_url + "/p?status=new&status=new"}).exotic);
+}
+
 }  // namespace unrest::verdict_test

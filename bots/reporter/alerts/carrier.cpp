@@ -105,7 +105,7 @@ Task<> Carrier::strike_off(Letter letter) {
 }
 
 Task<std::optional<std::string>> Carrier::send(Letter letter) {
-  const Json alert = parse_json(letter.body).value.value_or(nullptr);
+  const Json alert = parse_own_json(letter.body);
   Task<std::optional<std::string>> sending =
       channel_.kind != AlertChannel::Kind::email
           ? send_http(letter)
@@ -120,7 +120,7 @@ Task<std::optional<std::string>> Carrier::send(Letter letter) {
 Task<std::optional<std::string>> Carrier::send_http(Letter letter) {
   Request request{"POST", channel_.url, channel_.headers, letter.body};
   if (channel_.kind == AlertChannel::Kind::slack)
-    request.body = json_text(slack_message(parse_json(letter.body).value.value_or(nullptr)));
+    request.body = json_text(slack_message(parse_own_json(letter.body)));
   if (const std::string user = parse_url(channel_.url)->user_info; !user.empty())
     request.headers.set("Authorization", "Basic " + base64_encode(percent_decode(user)));
   request.headers.set("Content-Type", "application/json");
