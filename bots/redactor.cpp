@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/http/url.hpp"
+#include "core/marker.hpp"
 #include "core/random.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
-#include "generator/values/marker.hpp"
 
 namespace unrest {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "core/http/url.hpp"
 #include "core/json/pointer.hpp"
+#include "core/marker.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
-#include "generator/values/marker.hpp"
 #include "specs/resources/representation.hpp"
 
 namespace unrest {

@@ -1,9 +1,9 @@
 #include "bots/miner/discretion.hpp"
 
 #include "core/http/url.hpp"
+#include "core/marker.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
-#include "generator/values/marker.hpp"
 #include "oracle/expression/predicate.hpp"
 #include "oracle/expression/syntax.hpp"
 

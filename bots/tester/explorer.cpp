@@ -49,7 +49,7 @@ void echo_fields(Case& subject, const Json& fields) {
 // Gives the case an input that coverage still misses.
 void grant(const Wish& wish, Case& subject, const World& world) {
   const Operation& operation = *subject.operation;
-  ValueMaker maker(world.random, world.today, fill::most, subject.is_read() ? "" : subject.marker);
+  ValueMaker maker = maker_for(subject, world, fill::most);
   const Inputs full = maker.make_inputs(operation);
   if (wish.content && wish.content != subject.inputs.content) {
     subject.inputs.content = *wish.content;
@@ -280,18 +280,18 @@ Task<Outcome> Explorer::repair(Case refused, Outcome refusal, Aim aim, int patie
 
 Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strategy, Effort* effort) {
   const Mode mode = session_.settings.mode;
+  const bool inquires = strategy->manner == Strategy::Manner::inquiring;
   const Aim aim;
   for (int attempt = 1, repeats = 0; attempt <= tries_to_suit_mode; ++attempt) {
     Case proposal = strategy->propose(session_.memory_of(*operation), session_.world, mode);
     proposal.strategy = strategy->name;
-    // What a rule refuses may still crash the API.
-    // Examples soon repeat themselves, and are the plainest requests to add something to.
-    const bool takes_wishes = strategy->name == "examples" && session_.settings.strategies.size() > 1 &&
-                              mode != Mode::negative && session_.memory_of(*operation).has_seed();
+    const bool takes_wishes = strategy->manner == Strategy::Manner::repetitive &&
+                              session_.settings.strategies.size() > 1 && mode != Mode::negative &&
+                              session_.memory_of(*operation).has_seed();
     if (const auto wish = takes_wishes ? session_.settings.next_wish(*operation) : std::nullopt)
       grant(*wish, proposal, session_.world);
-    const bool steered =
-        strategy->name != "learned" && (mode == Mode::positive || session_.random.chance(share_steered));
+    // What a rule refuses may still crash the API.
+    const bool steered = !inquires && (mode == Mode::positive || session_.random.chance(share_steered));
     if (steered && !session_.learning.steer(proposal) && mode == Mode::positive) continue;
     keep_dependencies(proposal, session_.world);
     auto ready = co_await prepare(std::move(proposal), aim, effort);
@@ -299,19 +299,19 @@ Task<> Explorer::try_strategy(const Operation* operation, const Strategy* strate
     if (mode != Mode::all) {
       const Verdict verdict = session_.judge(*ready);
       // Where a schema could not be read, no request is certainly valid. A learner finds out by asking.
-      const bool best_there_is = (attempt == tries_to_suit_mode || strategy->name == "learned") &&
-                                 mode == Mode::positive && verdict.validity == Validity::uncertain &&
-                                 ready->varied.empty() && ready->damage == nullptr;
+      const bool best_there_is = (attempt == tries_to_suit_mode || inquires) && mode == Mode::positive &&
+                                 verdict.validity == Validity::uncertain && ready->varied.empty() &&
+                                 ready->damage == nullptr;
       if (!suits_mode(verdict, mode) && !best_there_is) continue;
     }
     // The same read again seldom shows more, unless a learner asks for it.
-    if (session_.memory_of(*operation).repeats(*ready) && strategy->name != "learned" &&
-        attempt < tries_to_suit_mode && ++repeats <= tries_for_new_read)
+    if (session_.memory_of(*operation).repeats(*ready) && !inquires && attempt < tries_to_suit_mode &&
+        ++repeats <= tries_for_new_read)
       continue;
     const Outcome outcome = co_await bookkeeper_.send(*ready);
     effort->add(outcome);
     // A boundary comes once a pass, so it must not be wasted on a resource in the wrong state.
-    const bool wasted = outcome.response.status == 409 && strategy->name == "boundary" &&
+    const bool wasted = outcome.response.status == 409 && strategy->manner == Strategy::Manner::exhaustive &&
                         ready->target != nullptr && session_.standing_of(*operation).successes > 0;
     for (int again = 0; wasted && again < retries_elsewhere; ++again) {
       const int status = co_await retry_elsewhere(*ready, effort);

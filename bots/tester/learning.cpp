@@ -1,6 +1,7 @@
 #include "bots/tester/learning.hpp"
 
 #include "core/text/text.hpp"
+#include "generator/strategies/memory.hpp"
 #include "oracle/checks/error_text.hpp"
 
 namespace unrest {
@@ -53,7 +54,7 @@ Learner* Learning::learner_of(const Operation& operation) const {
 bool Learning::steer(Case& subject) const {
   Learner* learner = learner_of(*subject.operation);
   if (learner == nullptr || subject.inputs.content != 0 || subject.breaks_rule) return true;
-  ValueMaker maker(world_.random, world_.today, fill::least, subject.is_read() ? "" : subject.marker);
+  ValueMaker maker = maker_for(subject, world_, fill::least);
   return learner->steer(subject.inputs, subject.varied, maker);
 }
 

@@ -1,18 +1,12 @@
 #include "bots/tester/session.hpp"
 
-#include "bots/tester/witnesses.hpp"
-#include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
-#include "oracle/checks/error_text.hpp"
 #include "oracle/invariants/call.hpp"
 #include "oracle/triage/fault_book.hpp"
-#include "specs/resources/representation.hpp"
 
 namespace unrest {
 namespace {
 
-constexpr std::size_t longest_history = 8;
-constexpr std::size_t longest_abridged_history = 24;  // which has only the latest write of each operation
 constexpr int most_retries = 5;
 constexpr Duration longest_overtime = std::chrono::seconds(3);
 // A suspect waits for another request to succeed, but not for ever.
@@ -22,44 +16,7 @@ bool is_sound(const Case& sent, const Verdict& verdict) {
   return verdict.validity != Validity::invalid && sent.damage == nullptr && !verdict.exotic;
 }
 
-// The created resource whose history explains the thing's state.
-Thing* keeper_of(Thing* thing) {
-  while (thing != nullptr && (thing->alias || thing->origin == Origin::inherited))
-    thing = thing->parent.get();
-  return thing;
-}
-
-// Whether the path names what appeared under a resource of ours, and it is not known what made it.
-bool rests_on_untraced(const Draft& draft, const Thing* target) {
-  while (target != nullptr && !target->is_own()) target = target->parent.get();
-  if (target == nullptr) return false;
-  const auto in_path = static_cast<std::size_t>(std::ranges::count(draft.operation->path, '{'));
-  for (std::size_t key = target->keys.size(); key < std::min(in_path, draft.operation->parameters.size());
-       ++key) {
-    const auto traces_it = [&](const auto& use) {
-      return use.first == draft.operation->parameters[key].pointer() && use.second.deed != nullptr;
-    };
-    if (std::ranges::none_of(draft.uses, traces_it)) return true;
-  }
-  return false;
-}
-
-void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& deed) {
-  Thing* keeper = keeper_of(thing.get());
-  if (keeper == nullptr || !keeper->is_own()) return;
-  Deeds& history = keeper->history;
-  keeper->history_lost = keeper->history_lost || (history.size() == longest_history && !has(history, deed));
-  if (keeper->history_lost)
-    std::erase_if(history, [&](const auto& earlier) { return earlier->operation == deed->operation; });
-  add_once(history, deed);
-  if (history.size() > longest_abridged_history) history.erase(history.begin());
-}
-
 }  // namespace
-
-const Json& Outcome::resource(std::string_view noun) const {
-  return *find_at(body, single_resource(body, noun));
-}
 
 // Marks what a request touches for as long as it is in flight.
 class Session::InFlight {
@@ -107,6 +64,7 @@ Session::Session(TesterSettings given, const ResourceModel& model, WritePolicy& 
       learning(world, settings.operations, has(settings.strategies, &strategy_named("learned")),
                settings.lessons),
       policy_(policy),
+      chronicle_(settings, world, courier),
       recurrence_(settings.operations.size()) {
   for (const Operation* operation : settings.operations) tested_.insert(operation->index);
   set_limits(settings.budget);
@@ -221,7 +179,7 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (retrying_) outcome.failures = std::exchange(findings, {}).failures;
 
   Exchange exchange = exchange_of(sent, std::move(request), outcome, handling, std::move(findings));
-  if (!sent.is_read()) outcome.deed = make_deed(sources_.traced(sent), outcome.number);
+  if (!sent.is_read()) outcome.deed = chronicle_.deed_of(sent, outcome.number);
   if (outcome.response.status != 0) last_cut_.reset();
   if (outcome.response.trouble == Trouble::closed && !last_cut_ && settings.checks.includes("no_answer")) {
     const Failure cut{"no_answer",
@@ -247,10 +205,10 @@ Task<Outcome> Session::perform(Case sent, Handling handling) {
   if (moved && outcome.response.status != 202) sent.target->primary().gone = true;
   if (!retrying_) learning.observe(sent, outcome.verdict, exchange);
   for (const Failure& reported : exchange.failures) reported_.insert(fault_id(reported));
-  if (!retrying_ && is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss)
+  if (!retrying_ && is_sound(sent, outcome.verdict))
     exchange.sound = {&outcome.verdict.values, &outcome.body};
   if (exchange.failures.empty() && settings.wants_steps(exchange))
-    add_steps(exchange, sent, outcome, handling);
+    chronicle_.add_steps(exchange, sent, outcome, handling);
   courier.publish(std::move(exchange));
   for (Exchange& addendum : learning.release(false)) courier.publish(std::move(addendum));
   co_return outcome;
@@ -266,7 +224,7 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
   // A retry must not excuse what the run did not, or it would call the fault fixed.
   const bool guessed =
       !retrying_ && (sent.guessed || is_shaky(sent.target) || std::ranges::any_of(sent.referred, is_shaky));
-  const bool takes_oracles = is_sound(sent, outcome.verdict) && !outcome.verdict.may_miss;
+  const bool takes_oracles = is_sound(sent, outcome.verdict);
   const Observation seen{*sent.operation,
                          request,
                          outcome.verdict,
@@ -281,7 +239,10 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
     if (retrying_ || !Recurrence::applies_to(failure, outcome.response.status) ||
         recurrence_.confirms(failure, outcome.number, sent_))
       return false;
-    if (retries_[sent.operation->name + failure.cause]++ < most_retries) suspects_.emplace_back(sent, sent_);
+    if (retries_[sent.operation->name + failure.cause]++ < most_retries) {
+      suspects_.emplace_back(sent, sent_);
+      findings.notes.push_back({"mishap", sent.operation->name, failure.message});
+    }
     return true;
   });
   if (const Operation* source = sent.linked_from(world.model))
@@ -304,16 +265,12 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
   recurrence_.saw_success(outcome.number, sent_);
   last_success_ = std::max(last_success_, outcome.number);
   policy_.observe_self(operation, outcome.body);
-  sources_.observe(sent, outcome.deed, outcome.number, outcome.body);
+  chronicle_.record(sent, outcome);
   const bool sound = is_sound(sent, outcome.verdict);
   OperationMemory& memory = memory_of(operation);
   if (sound ? outcome.is_new || !memory.has_seed()
             : !memory.has_seed() && sent.varied.empty() && sent.damage == nullptr)
     memory.remember_accepted(sent, random);
-
-  if (outcome.deed == nullptr) return;
-  add_to_history(sent.target, outcome.deed);
-  for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
 }
 
 Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& outcome,
@@ -325,42 +282,8 @@ Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& 
                     .response = outcome.response,
                     .failures = std::move(findings.failures),
                     .notes = std::move(findings.notes)};
-  if (!exchange.failures.empty()) add_steps(exchange, sent, outcome, handling);
+  if (!exchange.failures.empty()) chronicle_.add_steps(exchange, sent, outcome, handling);
   return exchange;
-}
-
-void Session::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
-                        const Handling& handling) const {
-  Deeds before = handling.prelude;
-  Witnesses witnesses =
-      sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world) : Witnesses();
-  exchange.steps_complete = witnesses.complete;
-  witnesses.own.push_back(sent.target);
-  for (const ThingPtr& thing : witnesses.own) {
-    const Thing* keeper = keeper_of(thing.get());
-    if (keeper == nullptr) continue;
-    if (thing != sent.target && keeper->creation != nullptr) before.push_back(keeper->creation);
-    // Of a long history, the writes to the same place matter most: a second pin, or removing what was added.
-    std::ranges::copy_if(keeper->history, std::back_inserter(before), [&](const auto& deed) {
-      return deed->number < outcome.number &&
-             (!keeper->history_lost || deed->operation->path == sent.operation->path);
-    });
-    if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
-      exchange.steps_complete = false;
-  }
-  std::size_t encoded = 0;
-  std::vector<Sender> senders;
-  if (const auto twin = blames_duplicate(outcome.response) ? sources_.twin_of(sent) : nullptr)
-    before.push_back(twin);
-  const Draft last = sources_.traced(sent);
-  if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
-  exchange.steps = steps_to(last, before, [&](const Draft& draft) {
-    senders.push_back({draft.user});
-    return encode(draft);
-  });
-  senders.back().credentials = handling.credentials;
-  for (Step& step : exchange.steps)
-    step.request = courier.as_evidence(std::move(step.request), senders[encoded++]);
 }
 
 bool Session::has_reported(const Failure& failure) const {

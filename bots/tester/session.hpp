@@ -1,15 +1,12 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
 
 #include "bots/collector/collector.hpp"
-#include "bots/courier.hpp"
+#include "bots/tester/chronicle.hpp"
 #include "bots/tester/learning.hpp"
 #include "bots/tester/settings.hpp"
-#include "generator/cases/reproduction.hpp"
-#include "generator/state/sources.hpp"
 #include "generator/strategies/bandit.hpp"
 #include "generator/strategies/novelty.hpp"
 #include "generator/strategies/state_graph.hpp"
@@ -17,31 +14,6 @@
 #include "oracle/triage/shared_triggers.hpp"
 
 namespace unrest {
-
-struct Outcome {
-  Response response;
-  Json body;  // null unless the answer is JSON
-  Verdict verdict;
-  std::uint64_t number = 0;  // requests are numbered as they leave
-  Gain gain;
-  double reward = 0;                 // the gain, as the steering weighs it
-  bool is_new = false;               // whether there was any
-  std::shared_ptr<const Deed> deed;  // of a write
-  ThingPtr created;
-  std::vector<Failure> failures;  // only while retrying, when they are not published
-
-  // The resource in the body, out of its envelope.
-  const Json& resource(std::string_view noun) const;
-};
-
-// How one request is sent and judged, beyond the usual.
-struct Handling {
-  Sender::Credentials credentials = Sender::Credentials::real;
-  bool probe = false;  // it is not the operation's own traffic: only `judge` applies, and it teaches nothing
-  std::function<std::optional<Failure>(const Outcome&)> judge;
-  Deeds prelude;                    // what a reproduction must send first
-  std::optional<Request> verbatim;  // the bytes to send, where the case was read from them
-};
 
 // What a tester's workers share: its knowledge, its budget, and the sending and judging of one request.
 class Session {
@@ -103,8 +75,6 @@ class Session {
   void learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures);
   Exchange exchange_of(const Case& sent, Request request, const Outcome& outcome, const Handling& handling,
                        Findings findings) const;
-  void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
-                 const Handling& handling) const;
 
   WritePolicy& policy_;
   std::set<std::size_t> tested_;
@@ -112,7 +82,7 @@ class Session {
   std::map<std::size_t, Standing> standings_;
   std::map<std::size_t, StateGraph> states_;
   std::set<std::string> reported_;
-  Sources sources_;
+  Chronicle chronicle_;
   Novelty novelty_;
   Recurrence recurrence_;
   SharedTriggers shared_triggers_;

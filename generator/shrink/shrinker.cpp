@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/json/pointer.hpp"
+#include "core/marker.hpp"
 #include "core/text/text.hpp"
 #include "generator/cases/value_rules.hpp"
-#include "generator/values/marker.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
 #include "specs/wire/verdict.hpp"

@@ -2,11 +2,11 @@
 
 #include <vector>
 
+#include "core/marker.hpp"
 #include "core/random.hpp"
 #include "generator/cases/value_rules.hpp"
 #include "generator/state/inventory.hpp"
 #include "generator/state/policy.hpp"
-#include "generator/values/marker.hpp"
 
 namespace unrest {
 

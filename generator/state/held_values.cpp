@@ -1,9 +1,9 @@
 #include "generator/state/held_values.hpp"
 
 #include "core/json/pointer.hpp"
+#include "core/marker.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
-#include "generator/values/marker.hpp"
 
 namespace unrest {
 namespace {

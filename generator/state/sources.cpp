@@ -3,10 +3,10 @@
 #include <ranges>
 
 #include "core/json/pointer.hpp"
+#include "core/marker.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "generator/state/inventory.hpp"
-#include "generator/values/marker.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/resources/representation.hpp"
 

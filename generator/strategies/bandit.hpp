@@ -7,22 +7,6 @@
 
 namespace unrest {
 
-// How an operation has answered so far.
-struct Standing {
-  std::uint64_t requests = 0;
-  std::uint64_t successes = 0;
-  std::uint64_t hopeless = 0;  // answers in a row that no other input would change: 401, 403, 405, 501
-  std::uint64_t conflicts = 0;
-  std::uint64_t timeouts = 0;
-  std::uint64_t idle_turns = 0;  // in a row, in which no request could be made
-
-  void record(const Response& response, bool has_ids);
-  // Whether only the state of its resource seems to stand between it and a 2xx.
-  bool awaits_state() const { return successes == 0 && conflicts > 0; }
-  // The share of its usual budget that it deserves.
-  double worth() const;
-};
-
 // Chooses what to try next, by what each operation and strategy has lately found. It counts requests and
 // never seconds, so that a seed repeats a run.
 class Bandit {

@@ -3,6 +3,7 @@
 #include "core/json/pointer.hpp"
 #include "core/text/text.hpp"
 #include "generator/cases/slots.hpp"
+#include "generator/strategies/memory.hpp"
 #include "generator/values/numbers.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/schema/validate.hpp"
@@ -97,7 +98,7 @@ void DoubtQueue::aim(Case& subject, const World& world) {
     return;
   }
 
-  ValueMaker maker(world.random, world.today, {1, 0, 0.2}, subject.is_read() ? "" : subject.marker);
+  ValueMaker maker = maker_for(subject, world, {1, 0, 0.2});
   const Inputs donor = maker.make_inputs(*subject.operation);
   const std::vector<Slot> slots = slots_of(*subject.operation, donor);
   const auto slot = std::ranges::find(slots, doubt.pointer, &Slot::pointer);

@@ -86,8 +86,8 @@ void OperationMemory::learn(const std::vector<Edit>& edits) {
   }
 }
 
-ValueMaker maker_for(const Case& subject, const World& world) {
-  return {world.random, world.today, {0, 0.2, 0}, subject.is_read() ? "" : subject.marker};
+ValueMaker maker_for(const Case& subject, const World& world, Fill fill) {
+  return {world.random, world.today, fill, subject.is_read() ? "" : subject.marker};
 }
 
 void keep_dependencies(Case& subject, const World& world) {

@@ -53,8 +53,8 @@ class OperationMemory {
   std::unordered_set<std::uint64_t> reads_;
 };
 
-// Makes believable values to add to the case.
-ValueMaker maker_for(const Case& subject, const World& world);
+// Makes values to add to the case. Those of a write carry its marker.
+ValueMaker maker_for(const Case& subject, const World& world, Fill fill = {0, 0.2, 0});
 
 // Changes the other inputs to suit the one that was varied, where the operation's declared rules ask for it.
 void keep_dependencies(Case& subject, const World& world);

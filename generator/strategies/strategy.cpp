@@ -101,7 +101,7 @@ bool has_learner(const OperationMemory& memory) {
 Case propose_learned(OperationMemory& memory, const World& world, Mode mode) {
   if (!has_learner(memory) || mode == Mode::negative) return propose_random(memory, world, mode);
   Case subject = memory.fresh_case(world, fill::usual);
-  ValueMaker maker(world.random, world.today, fill::usual, subject.is_read() ? "" : subject.marker);
+  ValueMaker maker = maker_for(subject, world, fill::usual);
   memory.learner()->propose(subject.inputs, maker);
   world.marker.renew(subject.inputs.values, subject.marker);
   return subject;
@@ -121,19 +121,27 @@ Case propose_challenge(OperationMemory& memory, const World& world, Mode mode) {
 }
 
 constexpr Strategy strategy_table[] = {
-    {"examples", "the document's examples and defaults", propose_example},
-    {"boundary", "each bound, choice and constraint of each input, met once and broken once",
-     propose_boundary},
+    {.name = "examples",
+     .summary = "the document's examples and defaults",
+     .propose = propose_example,
+     .manner = Strategy::Manner::repetitive},
+    {.name = "boundary",
+     .summary = "each bound, choice and constraint of each input, met once and broken once",
+     .propose = propose_boundary,
+     .unfinished = unfinished::boundaries,
+     .manner = Strategy::Manner::exhaustive},
     {"random", "believable and wild values, with any of the optional inputs", propose_random},
     {"perturb", "an accepted request with a few things changed", propose_perturbation},
     {"adaptive", "of several random requests, the one farthest from those before", propose_farthest},
     {"constraint", "requests that keep the declared rules between inputs, or break just one",
-     propose_constrained, has_dependencies},
+     propose_constrained, has_dependencies, unfinished::declared_rules},
     {"learned", "what teaches most about which requests are accepted, and then new ones that will be",
-     propose_learned, has_learner},
-    {"stateful", "create, read, change, act on and delete a resource, checking each step", nullptr},
-    {"challenge", "valid requests aimed at breaking the invariants mined so far", propose_challenge,
-     is_mined},
+     propose_learned, has_learner, unfinished::hidden_rules, Strategy::Manner::inquiring},
+    {.name = "stateful",
+     .summary = "create, read, change, act on and delete a resource, checking each step",
+     .unfinished = unfinished::flows},
+    {"challenge", "valid requests aimed at breaking the invariants mined so far", propose_challenge, is_mined,
+     unfinished::doubts},
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "generator/strategies/memory.hpp"
+#include "generator/strategies/unfinished.hpp"
 #include "specs/wire/verdict.hpp"
 
 namespace unrest {
@@ -15,11 +15,20 @@ bool suits_mode(const Verdict& verdict, Mode mode);
 
 // One way to choose an operation's next request. What it proposes is then bound, encoded and judged.
 struct Strategy {
+  enum class Manner {
+    plain,
+    repetitive,  // it soon repeats itself, so it promises little, and its requests take what coverage misses
+    exhaustive,  // each of its requests comes once a pass, and a run is not over until it has made one
+    inquiring,   // its requests are a learner's questions, to be sent as they are
+  };
+
   std::string_view name;
   std::string_view summary;
-  Case (*propose)(OperationMemory& memory, const World& world,
-                  Mode mode);                              // null for `stateful`, which runs flows
+  // Null for one that runs flows.
+  Case (*propose)(OperationMemory& memory, const World& world, Mode mode);
   bool (*suits)(const OperationMemory& memory) = nullptr;  // null where it suits every operation
+  double (*unfinished)(const Headway& so_far) = nullptr;
+  Manner manner = Manner::plain;
 };
 
 std::span<const Strategy> all_strategies();

@@ -2,6 +2,7 @@
 
 #include "core/http/media_type.hpp"
 #include "core/json/pointer.hpp"
+#include "core/marker.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 #include "oracle/miner/model/provenance.hpp"
@@ -29,7 +30,7 @@ bool is_data(std::string_view name) {
   const auto fits_a_name = [](char c) { return is_alphanumeric(c) || contains("_-$@:", {&c, 1}); };
   return name.empty() || name.size() > max_name_length || !std::ranges::all_of(name, fits_a_name) ||
          std::ranges::count_if(name, is_digit) > 3 || is_digit(name[0]) || has_token(name) ||
-         has_run_marker(name);
+         shows_any_marker(name);
 }
 
 bool is_map(const Field& object) {

@@ -1,6 +1,7 @@
 #include "oracle/miner/model/provenance.hpp"
 
 #include "core/http/url.hpp"
+#include "core/marker.hpp"
 #include "core/random.hpp"
 #include "core/text/text.hpp"
 
@@ -61,18 +62,6 @@ bool names_local_origin(std::string_view text) {
 }
 
 }  // namespace
-
-bool has_run_marker(std::string_view text) {
-  constexpr std::size_t consonants = 4;
-  const auto is_consonant = [](char c) { return is_letter(c) && !has(std::string_view("aeiouy"), c | 0x20); };
-  for (const std::string_view start : {"unr", "Unr", "UNR"}) {
-    for (auto at = text.find(start); at != std::string_view::npos; at = text.find(start, at + 1)) {
-      const std::string_view rest = text.substr(at + start.size(), consonants);
-      if (rest.size() == consonants && std::ranges::all_of(rest, is_consonant)) return true;
-    }
-  }
-  return false;
-}
 
 bool has_token(std::string_view text) {
   // Words, even run together, seldom change between digits and letters or to a capital.
@@ -138,8 +127,8 @@ void Provenance::trace(Field& field) const {
   const bool copied =
       recalls(under_name(field, cell.hash)) || (is_string && field.values.count() > 1 && is_ours(cell.text));
   if (copied) ++field.copied_values;
-  if (copied ||
-      (is_string && (has_run_marker(cell.text) || (!choices_.empty() && any_piece(cell.text, is_our_piece)))))
+  if (copied || (is_string &&
+                 (shows_any_marker(cell.text) || (!choices_.empty() && any_piece(cell.text, is_our_piece)))))
     ++field.written_values;
 }
 
@@ -164,7 +153,7 @@ const std::vector<Json>& Provenance::choices_for(const Field& field) const {
 }
 
 bool Provenance::is_portable_piece(std::string_view piece) const {
-  return !has_figure(piece) && !has_token(piece) && !has_run_marker(piece) && !is_local_host(piece) &&
+  return !has_figure(piece) && !has_token(piece) && !shows_any_marker(piece) && !is_local_host(piece) &&
          !recalls(mix(essence(piece), name_salt)) &&
          std::ranges::none_of(hosts_, [&](const std::string& host) { return piece.ends_with(host); });
 }

@@ -49,8 +49,6 @@ class Provenance {
   std::map<Words, std::vector<Json>> choices_;  // by the name of each input written; empty for a free one
 };
 
-// Whether it holds a word that Unrest's generator marks its text with.
-bool has_run_marker(std::string_view text);
 // Whether it holds a long run of letters and digits that is no word.
 bool has_token(std::string_view text);
 

@@ -1,4 +1,4 @@
-#include "generator/values/marker.hpp"
+#include "core/marker.hpp"
 
 #include "core/text/text.hpp"
 
@@ -41,10 +41,12 @@ void Marker::renew(Json& values, const std::string& current) const {
 }
 
 bool shows_any_marker(std::string_view text) {
-  const std::string lowered = lower(text);
-  for (std::string_view rest = cut(lowered, marker_start).second; !rest.empty();
-       rest = cut(rest, marker_start).second) {
-    if (std::min(rest.find_first_not_of(marker_consonants), rest.size()) >= consonants_a_marker) return true;
+  const auto is_consonant = [](char c) { return has(marker_consonants, static_cast<char>(c | 0x20)); };
+  for (; text.size() >= marker_start.size() + consonants_a_marker; text.remove_prefix(1)) {
+    if ((text.front() | 0x20) == marker_start.front() &&
+        lower(text.substr(0, marker_start.size())) == marker_start &&
+        std::ranges::all_of(text.substr(marker_start.size(), consonants_a_marker), is_consonant))
+      return true;
   }
   return false;
 }

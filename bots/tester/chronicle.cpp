@@ -1,0 +1,89 @@
+#include "bots/tester/chronicle.hpp"
+
+#include "bots/tester/witnesses.hpp"
+#include "core/text/text.hpp"
+#include "oracle/checks/error_text.hpp"
+
+namespace unrest {
+namespace {
+
+constexpr std::size_t longest_history = 8;
+constexpr std::size_t longest_abridged_history = 24;  // which has only the latest write of each operation
+
+// The created resource whose history explains the thing's state.
+Thing* keeper_of(Thing* thing) {
+  while (thing != nullptr && (thing->alias || thing->origin == Origin::inherited))
+    thing = thing->parent.get();
+  return thing;
+}
+
+// Whether the path names what appeared under a resource of ours, and it is not known what made it.
+bool rests_on_untraced(const Draft& draft, const Thing* target) {
+  while (target != nullptr && !target->is_own()) target = target->parent.get();
+  if (target == nullptr) return false;
+  const auto in_path = static_cast<std::size_t>(std::ranges::count(draft.operation->path, '{'));
+  for (std::size_t key = target->keys.size(); key < std::min(in_path, draft.operation->parameters.size());
+       ++key) {
+    const auto traces_it = [&](const auto& use) {
+      return use.first == draft.operation->parameters[key].pointer() && use.second.deed != nullptr;
+    };
+    if (std::ranges::none_of(draft.uses, traces_it)) return true;
+  }
+  return false;
+}
+
+void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& deed) {
+  Thing* keeper = keeper_of(thing.get());
+  if (keeper == nullptr || !keeper->is_own()) return;
+  Deeds& history = keeper->history;
+  keeper->history_lost = keeper->history_lost || (history.size() == longest_history && !has(history, deed));
+  if (keeper->history_lost)
+    std::erase_if(history, [&](const auto& earlier) { return earlier->operation == deed->operation; });
+  add_once(history, deed);
+  if (history.size() > longest_abridged_history) history.erase(history.begin());
+}
+
+}  // namespace
+
+void Chronicle::record(const Case& sent, const Outcome& outcome) {
+  sources_.observe(sent, outcome.deed, outcome.number, outcome.body);
+  if (outcome.deed == nullptr) return;
+  add_to_history(sent.target, outcome.deed);
+  for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
+}
+
+void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
+                          const Handling& handling) const {
+  Deeds before = handling.prelude;
+  Witnesses witnesses =
+      sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world_) : Witnesses();
+  exchange.steps_complete = witnesses.complete;
+  witnesses.own.push_back(sent.target);
+  for (const ThingPtr& thing : witnesses.own) {
+    const Thing* keeper = keeper_of(thing.get());
+    if (keeper == nullptr) continue;
+    if (thing != sent.target && keeper->creation != nullptr) before.push_back(keeper->creation);
+    // Of a long history, the writes to the same place matter most: a second pin, or removing what was added.
+    std::ranges::copy_if(keeper->history, std::back_inserter(before), [&](const auto& deed) {
+      return deed->number < outcome.number &&
+             (!keeper->history_lost || deed->operation->path == sent.operation->path);
+    });
+    if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
+      exchange.steps_complete = false;
+  }
+  std::size_t encoded = 0;
+  std::vector<Sender> senders;
+  if (const auto twin = blames_duplicate(outcome.response) ? sources_.twin_of(sent) : nullptr)
+    before.push_back(twin);
+  const Draft last = sources_.traced(sent);
+  if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
+  exchange.steps = steps_to(last, before, [&](const Draft& draft) {
+    senders.push_back({draft.user});
+    return draft.encode(settings_.base_url_of(*draft.operation));
+  });
+  senders.back().credentials = handling.credentials;
+  for (Step& step : exchange.steps)
+    step.request = courier_.as_evidence(std::move(step.request), senders[encoded++]);
+}
+
+}  // namespace unrest

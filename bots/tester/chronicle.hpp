@@ -1,0 +1,30 @@
+#pragma once
+
+#include "bots/tester/outcome.hpp"
+#include "bots/tester/settings.hpp"
+#include "generator/state/sources.hpp"
+
+namespace unrest {
+
+// Remembers which request made what, and so can tell the steps that led to a failure.
+class Chronicle {
+ public:
+  Chronicle(const TesterSettings& settings, const World& world, const Courier& courier)
+      : settings_(settings), world_(world), courier_(courier) {}
+
+  std::shared_ptr<const Deed> deed_of(const Case& write, std::uint64_t number) const {
+    return make_deed(sources_.traced(write), number);
+  }
+  // For a request that succeeded.
+  void record(const Case& sent, const Outcome& outcome);
+  void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
+                 const Handling& handling) const;
+
+ private:
+  const TesterSettings& settings_;
+  const World& world_;
+  const Courier& courier_;
+  Sources sources_;
+};
+
+}  // namespace unrest
