@@ -30,7 +30,7 @@ from bench.rig.daemon import (
     cpu_seconds_of,
     megabytes_of,
     shop,
-    wait_for,
+    time_until,
     webhook,
 )
 from bench.rig.documents import parse_document
@@ -43,6 +43,7 @@ from bench.rig.workspace import (
     BenchError,
     add_binary_option,
     fresh_results,
+    output_of,
     read_json_lines,
     unrest_binary,
     write_json,
@@ -62,6 +63,10 @@ THREE_TESTERS = [{"name": "steady"}, {"name": "rough", "mode": "negative"}, {"na
 
 def _api(url: str, **settings: object) -> dict[str, object]:
     return {"spec": f"{url}/openapi.json", "headers": SHOP_HEADERS, "writes": "own", **settings}
+
+
+def _when(seconds: float | None) -> str:
+    return "never" if seconds is None else f"after {seconds:.0f} s"
 
 
 def _contents(url: str) -> dict[str, Any]:
@@ -112,10 +117,10 @@ def chaos(options: argparse.Namespace, folder: Path) -> bool:
             doubles = 0
             for _ in range(options.blows):
                 time.sleep(chance.uniform(0, 0.6))
-                if wait_for(lambda: are_back(set()), 60) is None:
+                if time_until(lambda: are_back(set()), 60) is None:
                     raise BenchError(f"the bots are not running; see {folder}")
                 blow, doomed = _strike(monitor, chance, _running(monitor))
-                seconds = wait_for(lambda doomed=doomed: are_back(doomed), 60)  # type: ignore[misc]
+                seconds = time_until(lambda doomed=doomed: are_back(doomed), 60)  # type: ignore[misc]
                 returns[blow].append(60 if seconds is None else seconds)
                 names = [name for name, _ in monitor.bot_processes()]
                 doubles += len(names) - len(set(names))
@@ -132,15 +137,12 @@ def chaos(options: argparse.Namespace, folder: Path) -> bool:
     gaps = sum(a[0] == b[0] and a[1] + a[2] != b[1] for a, b in pairwise(segments))
     for blow, times in sorted(returns.items()):
         print(f"{blow}: {len(times)} times, all running again within {max(times):.1f} s")
+    print(f"{stored:,} exchanges stored, {summary['requests']:,} counted, {gaps} gaps in the numbers")
     print(
-        f"{stored:,} exchanges stored, {summary['requests']:,} counted, {gaps} gaps in a producer's numbers"
+        f"{doubles} doubles, {orphans} orphans, exit status {status}, {summary['ledger_entries']} to delete"
     )
-    print(
-        f"{doubles} doubles, {orphans} orphans, exit status {status}, {summary['ledger_entries']} ledger entries"
-    )
-    print(
-        f"the API is {'as it was' if unchanged else 'CHANGED'}; {summary['errors'] + summary['warnings']} faults"
-    )
+    faults = summary["errors"] + summary["warnings"]
+    print(f"the API is {'as it was' if unchanged else 'CHANGED'}; {faults} faults")
     prompt = max(map(max, returns.values())) <= LONGEST_RETURN
     flaws = gaps + doubles + orphans + status + summary["ledger_entries"]
     return bool(prompt and unchanged and stored == summary["requests"] and flaws == 0)
@@ -182,8 +184,8 @@ def soak(options: argparse.Namespace, folder: Path) -> bool:
             for name, pid in monitor.bot_processes():
                 memory[name].append(megabytes_of(pid))
             ((tests, kept),) = monitor.query(
-                "SELECT (SELECT total(tests) FROM cells WHERE strategy NOT IN ('cleanup', 'canary', 'login')),"
-                " total(bytes) FROM journals"
+                "SELECT total(tests), (SELECT total(bytes) FROM journals) FROM cells"
+                " WHERE strategy NOT IN ('cleanup', 'canary', 'login')"
             )
             journal, file = max(journal, kept / 1e6), max(file, _store_megabytes(monitor))
         seconds = time.monotonic() - start
@@ -201,9 +203,7 @@ def soak(options: argparse.Namespace, folder: Path) -> bool:
         flat = flat and late <= early * MOST_GROWTH and max(map(max, series)) < MOST_MEGABYTES
     faults = sum(api["errors"] + api["warnings"] for api in status["apis"])
     restarts = sum(bot["restarts"] for bot in status["bots"])
-    print(
-        f"with a bound of {JOURNAL_MEGABYTES} MB, exchanges took {journal:.0f} MB at most, and the files {file:.0f} MB"
-    )
+    print(f"exchanges took {journal:.0f} MB of {JOURNAL_MEGABYTES} at most, and the files {file:.0f} MB")
     print(f"{faults} open faults, {len(alerts)} alerts, {restarts} restarts")
     print(f"idle, its {len(memory) + 1} processes use {idle:.2%} of a core")
     bounded = journal <= JOURNAL_MEGABYTES * 1.25
@@ -225,20 +225,17 @@ def alert(options: argparse.Namespace, folder: Path) -> bool:
             for bug in options.bugs.split(","):
                 alerts.clear()
                 call(f"{url}/_demo/faults/{bug}", "PUT")
-                opened = wait_for(lambda: alerts, 2 * LONGEST_ALERT)
+                opened = time_until(lambda: alerts, 2 * LONGEST_ALERT)
                 time.sleep(QUIET_SECONDS if alerts else 0)
                 call(f"{url}/_demo/faults/{bug}", "DELETE")
                 fixed = (
-                    wait_for(lambda: alerts[-1]["event"] == "fault.fixed", 3 * LONGEST_ALERT)
+                    time_until(lambda: alerts[-1]["event"] == "fault.fixed", 3 * LONGEST_ALERT)
                     if alerts
                     else None
                 )
                 time.sleep(QUIET_SECONDS / 2)
                 events = Counter(alert["event"] for alert in alerts)
-                timing = f"alert after {opened:.0f} s" if opened is not None else "no alert"
-                print(
-                    f"{bug}: {timing}, {f'recovery after {fixed:.0f} s' if fixed is not None else 'no recovery'}; {dict(events)}"
-                )
+                print(f"{bug}: alert {_when(opened)}, recovery {_when(fixed)}; {dict(events)}")
                 good = (
                     good
                     and events == {"fault.opened": 1, "fault.fixed": 1}
@@ -264,9 +261,7 @@ def rate(options: argparse.Namespace, folder: Path) -> bool:
                 monitor.stop()
         times = sorted(line["at"] for line in read_json_lines(log))
         peak = max(bisect.bisect_left(times, moment + 1) - index for index, moment in enumerate(times))
-        print(
-            f"limit {limit}/s: {len(times) / (times[-1] - times[0]):.1f}/s in all, {peak} in the busiest second"
-        )
+        print(f"limit {limit}/s: {len(times) / (times[-1] - times[0]):.1f}/s, and {peak} in one second")
         good = good and peak <= limit * 1.1
     return good
 
@@ -289,7 +284,7 @@ def channels(options: argparse.Namespace, folder: Path) -> bool:
         url = stack.enter_context(shop(options.binary, "page_overflow"))
         config = {"apis": {"shop": _api(url, rate_limit="100/s")}, "alerts": [{"email": mail}]}
         monitor = stack.enter_context(Monitor(options.binary, folder, config))
-        wait_for(lambda: list(inbox.glob("new/*")), 2 * LONGEST_ALERT)
+        time_until(lambda: list(inbox.glob("new/*")), 2 * LONGEST_ALERT)
         verdict = subprocess.run(
             [options.promtool, "check", "metrics"], input=call(f"{monitor.dashboard()}/metrics"), check=False
         )
@@ -298,14 +293,37 @@ def channels(options: argparse.Namespace, folder: Path) -> bool:
         email.message_from_bytes(file.read_bytes(), policy=email.policy.strict)
         for file in inbox.glob("new/*")
     ]
-    print(
-        f"promtool exits with {verdict.returncode}; mails received: {[str(mail['Subject']) for mail in mails]}"
-    )
+    print(f"promtool exits with {verdict.returncode}; received: {[str(mail['Subject']) for mail in mails]}")
     return verdict.returncode == 0 and len(mails) == 1 and "limit=100" in mails[0].get_content()
 
 
+def disk(options: argparse.Namespace, folder: Path) -> bool:
+    small = folder / ".unrest"
+    small.mkdir()
+    with ExitStack() as stack:
+        output_of("mount", "-t", "tmpfs", "-o", "size=40M", "tmpfs", small)
+        stack.callback(output_of, "umount", "--lazy", small)
+        config = {"apis": {"shop": _api(stack.enter_context(shop(options.binary)), rate_limit="100/s")}}
+        monitor = stack.enter_context(Monitor(options.binary, folder, config))
+
+        def requests() -> int:
+            return int(monitor.status()["apis"][0]["requests"])
+
+        time_until(lambda: requests() > 200, 30)
+        output_of("dd", "if=/dev/zero", f"of={small / 'filler'}", "bs=4k", statuses=(1,))
+        told = time_until(lambda: "the disk is full" in monitor.log(), 30)
+        time.sleep(QUIET_SECONDS)
+        (small / "filler").unlink()
+        before = requests()
+        resumed = time_until(lambda: requests() > before + 200, 90)
+        status = monitor.stop()
+        ((integrity,),) = monitor.query("PRAGMA integrity_check")
+    print(f"told {_when(told)}, at work again {_when(resumed)}; SQLite finds the store {integrity}")
+    return told is not None and resumed is not None and integrity == "ok" and status == 0
+
+
 MEASURES: dict[str, Callable[[argparse.Namespace, Path], bool]] = {
-    measure.__name__: measure for measure in (chaos, soak, alert, rate, channels)
+    measure.__name__: measure for measure in (chaos, soak, alert, rate, channels, disk)
 }
 
 

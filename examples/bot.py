@@ -39,7 +39,8 @@ def main() -> None:
         return
     for book in json.loads(listing["body"])["items"]:
         # Whoever deletes an author first deletes the books, so only a book that is still there counts.
-        if get(f"/authors/{book['author_id']}")["status"] == 404 and get(f"/books/{book['id']}")["status"] == 200:
+        author = get(f"/authors/{book['author_id']}")
+        if author["status"] == 404 and get(f"/books/{book['id']}")["status"] == 200:
             say(type="fail", cause="orphaned book", message=f"book {book['id']} has no author", steps=2)
 
 

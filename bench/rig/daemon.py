@@ -19,7 +19,7 @@ from bench.rig.workspace import BenchError, write_json
 SHOP_HEADERS = {"X-API-Key": "demo-key-of-alice"}
 
 
-def wait_for(condition: Callable[[], object], seconds: float, pause: float = 0.05) -> float | None:
+def time_until(condition: Callable[[], object], seconds: float, pause: float = 0.05) -> float | None:
     """How long it took to come true, or None if it did not."""
     start = time.monotonic()
     while not condition():
@@ -76,7 +76,7 @@ class Monitor:
         self.store = folder / ".unrest/unrest.db"
         write_json(folder / "unrest.yaml", {"dashboard": {"listen": "127.0.0.1:0"}, **config})
         self.process = self._spawn()
-        if wait_for(lambda: "dashboard is at" in self.log(), 30) is None:
+        if time_until(lambda: "dashboard is at" in self.log(), 30) is None:
             raise BenchError(f"the monitor did not start; see {folder}/monitor.log")
 
     def _spawn(self) -> subprocess.Popen[bytes]:

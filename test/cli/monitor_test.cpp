@@ -7,6 +7,7 @@
 #include "test/support/catch.hpp"
 #include "test/support/depot.hpp"
 #include "test/support/rig.hpp"
+#include "test/support/tls_peer.hpp"
 
 namespace unrest::monitor_test {
 
@@ -19,16 +20,17 @@ const std::string two_reads = openapi(R"(
 // A monitor of the rig's API, whose alerts go to /hook on the same server.
 class Watched {
  public:
-  Watched(Rig& rig, const std::string& settings) : rig_(rig) {
+  Watched(Rig& rig, const std::string& settings, std::string url = "${URL}", std::string channel = "webhook")
+      : rig_(rig), url_(std::move(url)), channel_(std::move(channel)) {
     configure(settings);
     start();
   }
 
   void configure(const std::string& settings) const {
-    rig_.files.write("unrest.yaml",
-                     "{store: u.db, dashboard: false, alerts: [{webhook: '${URL}/hook'}],\n"
-                     " apis: {shop: {spec: api.yaml, url: '${URL}', " +
-                         settings + "}}}");
+    rig_.files.write("unrest.yaml", "{store: u.db, dashboard: false, alerts: [{" + channel_ +
+                                        ": '${URL}/hook'}],\n"
+                                        " apis: {shop: {spec: api.yaml, url: '" +
+                                        url_ + "', " + settings + "}}}");
   }
   void start() {
     process_.emplace("exec \"$UNREST\" monitor >> log 2>&1", rig_.files.folder(), rig_.environment);
@@ -82,6 +84,8 @@ class Watched {
 
  private:
   Rig& rig_;
+  std::string url_;
+  std::string channel_;
   std::optional<Process> process_;
 
  public:
@@ -122,6 +126,20 @@ TEST_CASE("A monitor alerts once for a fault and once for its end, and takes an 
   CHECK(std::ranges::count(log, "/hook", &Request::url) == 5);  // the first went twice
   CHECK(std::ranges::all_of(
       log, [](const Request& request) { return request.method == "GET" || request.url == "/hook"; }));
+}
+
+TEST_CASE("A certificate that is about to expire is told on Slack") {
+  const Certificate authority("authority");
+  const Certificate expiring("api", &authority, "IP:127.0.0.1");
+  const RawServer api([context = tls_context(expiring)](RawSocket& socket, int) {
+    TlsPeer peer(*context, socket);
+    while (!peer.read_some().empty()) peer.write("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+  });
+  Rig rig(two_reads);
+  Watched watched(rig, "tls_verify: '" + authority.file + "'", "https://127.0.0.1:" + api.port(), "slack");
+  watched.await([&] { return !rig.log().empty(); });
+  CHECK(watched.stop() == 0);
+  CHECK(contains(text_member(body_of(rig.log().front()), "text"), "certificate"));
 }
 
 TEST_CASE("Killed and frozen bots come back, none outlives the monitor, and nothing is left or miscounted") {

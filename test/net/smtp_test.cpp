@@ -2,7 +2,7 @@
 
 #include "core/text/encoding.hpp"
 #include "test/support/catch.hpp"
-#include "test/support/raw_server.hpp"
+#include "test/support/tls_peer.hpp"
 
 namespace unrest::smtp_test {
 
@@ -55,6 +55,32 @@ TEST_CASE(
                                  {.starttls = true, .username = "u", .password = "p"});
   CHECK(stripped.failure == "the mail server refused STARTTLS: 502 no");
   CHECK_FALSE(contains(stripped.heard, "AUTH"));
+}
+
+TEST_CASE("After STARTTLS the login goes over TLS, and what came before the handshake is not heard") {
+  const test::Certificate authority("authority");
+  const test::Certificate own("mail", &authority, "IP:127.0.0.1");
+  std::string heard;
+  {
+    const test::RawServer server([&](test::RawSocket& socket, int) {
+      for (const char* reply : {"220 hello\r\n", "250 STARTTLS\r\n"}) {
+        socket.write(reply);
+        socket.read_some();
+      }
+      socket.write("220 go\r\n554 slipped in\r\n");
+      test::TlsPeer peer(*test::tls_context(own), socket);
+      for (const char* reply : {"250 AUTH LOGIN", "334", "334", "235", "250", "250", "354", "250", "221"}) {
+        heard += peer.read_some();
+        peer.write(reply + std::string("\r\n"));
+      }
+    });
+    MailServer settings{"127.0.0.1", parse_url(server.url())->port, false, true, "user", "word"};
+    settings.connection.ca_file = authority.file;
+    EventLoop loop;
+    CHECK(loop.run(send_mail(&loop, settings, {"a@example.com", {"b@example.com"}, "s", "b", "id"})) ==
+          std::nullopt);
+  }
+  CHECK(contains(heard, "AUTH LOGIN\r\n" + base64_encode("user") + "\r\n" + base64_encode("word") + "\r\n"));
 }
 
 }  // namespace unrest::smtp_test

@@ -21,7 +21,7 @@ std::vector<char*> as_c_strings(std::vector<std::string>& texts) {
 
 Process::Process(const std::string& command, const std::string& folder, const NamedValues& environment) {
   std::vector<std::string> variables = {"HOME=" + folder};
-  for (const char* name : {"PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS"}) {
+  for (const char* name : {"PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name)) variables.push_back(std::string(name) + "=" + value);
   }
   for (const auto& [name, value] : environment) variables.emplace_back(name).append("=").append(value);

@@ -1,72 +1,24 @@
-#include <openssl/pem.h>
-#include <openssl/ssl.h>
-#include <openssl/x509v3.h>
 #include <poll.h>
 
 #include "net/client/http_client.hpp"
 #include "net/client/proxy.hpp"
 #include "test/support/catch.hpp"
-#include "test/support/raw_server.hpp"
-#include "test/support/scratch.hpp"
+#include "test/support/tls_peer.hpp"
 
 namespace unrest::tls_and_proxy_test {
 
+using test::Certificate;
 using test::RawServer;
 using test::RawSocket;
 
-// A key and its certificate in one file. Without an issuer it is an authority.
-struct Certificate {
-  explicit Certificate(const std::string& name, const Certificate* issuer = nullptr,
-                       const char* hosts = "DNS:api.test", long seconds_left = 3600) {
-    X509* own = x509.get();
-    X509_set_version(own, 2);
-    X509_gmtime_adj(X509_getm_notBefore(own), -7200);
-    X509_gmtime_adj(X509_getm_notAfter(own), seconds_left);
-    X509_set_pubkey(own, key.get());
-    X509_NAME_add_entry_by_txt(X509_get_subject_name(own), "CN", MBSTRING_ASC,
-                               reinterpret_cast<const unsigned char*>(name.c_str()), -1, -1, 0);
-    const Certificate& signer = issuer != nullptr ? *issuer : *this;
-    X509_set_issuer_name(own, X509_get_subject_name(signer.x509.get()));
-    X509_EXTENSION* extension = issuer != nullptr
-                                    ? X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name, hosts)
-                                    : X509V3_EXT_conf_nid(nullptr, nullptr, NID_basic_constraints, "CA:TRUE");
-    X509_add_ext(own, extension, -1);
-    X509_EXTENSION_free(extension);
-    X509_sign(own, signer.key.get(), EVP_sha256());
-    const std::unique_ptr<BIO, int (*)(BIO*)> out(BIO_new_file(file.c_str(), "w"), BIO_free);
-    PEM_write_bio_X509(out.get(), own);
-    PEM_write_bio_PrivateKey(out.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-  }
-
-  test::Scratch scratch;
-  std::string file = scratch.path("certificate.pem");
-  std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> key{EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"),
-                                                     EVP_PKEY_free};
-  std::unique_ptr<X509, void (*)(X509*)> x509{X509_new(), X509_free};
-};
-
 // Answers each request with the server name that the client asked for, and then the request's head.
 RawServer::Script tls_mirror(const Certificate& own, const Certificate* client_authority = nullptr) {
-  const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
-  SSL_CTX_use_certificate(context.get(), own.x509.get());
-  SSL_CTX_use_PrivateKey(context.get(), own.key.get());
-  if (client_authority != nullptr) {
-    SSL_CTX_load_verify_locations(context.get(), client_authority->file.c_str(), nullptr);
-    SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
-  }
-  return [context](RawSocket& peer, int) {
-    const std::unique_ptr<SSL, void (*)(SSL*)> session(SSL_new(context.get()), SSL_free);
-    SSL_set_fd(session.get(), peer.descriptor());
-    if (SSL_accept(session.get()) != 1) return;
-    std::array<char, 4096> buffer{};
-    for (std::size_t size = 0; SSL_read_ex(session.get(), buffer.data(), buffer.size(), &size) == 1;) {
-      const char* name = SSL_get_servername(session.get(), TLSEXT_NAMETYPE_host_name);
-      const std::string body = std::string(name != nullptr ? name : "nameless") + " " +
-                               std::string(buffer.data(), size) + std::string(100'000, ' ');
-      const std::string answer =
-          "HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
-      SSL_write(session.get(), answer.data(), static_cast<int>(answer.size()));
-      if (size == buffer.size()) return;  // too much, so hang up on the rest
+  return [context = test::tls_context(own, client_authority)](RawSocket& socket, int) {
+    test::TlsPeer peer(*context, socket);
+    for (std::string request; !(request = peer.read_some()).empty();) {
+      const std::string body = peer.server_name() + " " + request + std::string(100'000, ' ');
+      peer.write("HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
+      if (request.size() == test::TlsPeer::most_read) return;  // too much, so hang up on the rest
     }
   };
 }
