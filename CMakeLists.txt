@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(unrest VERSION 0.1.0 LANGUAGES CXX)
 
 option(UNREST_TESTS "Build the tests" OFF)
-option(UNREST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(UNREST_SANITIZE "" CACHE STRING "The sanitizers to build with, such as address,undefined")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "Sources compiled together in a unity build")
 
 include(cmake/toolchain.cmake)
@@ -44,6 +44,12 @@ add_executable(unrest_grouping_bench EXCLUDE_FROM_ALL bench/grouping_driver/main
 target_link_libraries(unrest_grouping_bench PRIVATE unrest_oracle)
 add_executable(unrest_dashboard_bench EXCLUDE_FROM_ALL bench/dashboard_driver/main.cpp)
 target_link_libraries(unrest_dashboard_bench PRIVATE unrest_bots)
+
+if(UNREST_SANITIZE MATCHES fuzzer)
+  add_executable(unrest_parser_fuzzer test/parsers/main.cpp test/parsers/targets.cpp)
+  target_link_libraries(unrest_parser_fuzzer PRIVATE unrest_generator unrest_config unrest_net unrest_store ZLIB::ZLIB)
+  target_link_options(unrest_parser_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
 
 if(UNREST_TESTS)
   enable_testing()

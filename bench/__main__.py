@@ -27,6 +27,8 @@ BENCHMARKS = (
     "deploy",
     "workers",
     "monitor",
+    "parsers",
+    "hostile",
 )
 
 

@@ -12,9 +12,12 @@ set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 
+if(UNREST_SANITIZE STREQUAL "ON")
+  set(UNREST_SANITIZE address,undefined)
+endif()
 if(UNREST_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${UNREST_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${UNREST_SANITIZE})
 endif()
 
 find_program(UNREST_CCACHE ccache)

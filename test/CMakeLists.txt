@@ -2,6 +2,7 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(unrest_tests ${sources})
 target_link_libraries(unrest_tests PRIVATE unrest_cli Catch2::Catch2WithMain SQLite::SQLite3 OpenSSL::SSL
                                            PkgConfig::pq ZLIB::ZLIB)

@@ -97,8 +97,12 @@ constexpr StringFormat string_formats[] = {
 }  // namespace
 }  // namespace format_checks
 
+std::span<const StringFormat> all_formats() {
+  return format_checks::string_formats;
+}
+
 const StringFormat* find_format(std::string_view name) {
-  for (const StringFormat& format : format_checks::string_formats) {
+  for (const StringFormat& format : all_formats()) {
     if (format.name == name) return &format;
   }
   return nullptr;

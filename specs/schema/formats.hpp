@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 namespace unrest {
@@ -16,6 +17,7 @@ struct StringFormat {
   Conformance (*check)(std::string_view text);
 };
 
+std::span<const StringFormat> all_formats();
 // Null for a format that constrains nothing or that we do not know.
 const StringFormat* find_format(std::string_view name);
 
