@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::size_t longest_smtp_reply = 64 << 10;
 constexpr std::size_t longest_plain_subject = 900;
+// A busy server, or one that wards off spam, is slow to greet (RFC 5321 section 4.5.3.2).
+constexpr Duration time_to_greet = std::chrono::minutes(1);
+// Giving up on a server that is still scanning the mail has it delivered once for each try.
+constexpr Duration time_to_take_mail = std::chrono::minutes(10);
 // Such that each line is within RFC 2045's and RFC 2047's 76 characters.
 constexpr std::size_t bytes_a_body_line = 57;
 constexpr std::size_t bytes_an_encoded_word = 39;
@@ -32,6 +36,20 @@ std::string subject_header(const std::string& subject) {
   return join(words, "\r\n ");
 }
 
+// Relays refuse a client from afar that calls itself 127.0.0.1.
+std::string smtp_greeting(const std::string& own_address) {
+  return fmt::format("EHLO [{}{}]", has(own_address, ':') ? "IPv6:" : "", cut(own_address, "%").first);
+}
+
+// By the AUTH line alone, since a host's name may hold the word too. Old servers write "AUTH=".
+bool offers_mechanism(std::string_view reply, std::string_view mechanism) {
+  return std::ranges::any_of(split(upper(reply), "\n"), [&](const std::string& line) {
+    const std::string_view offer = trim(std::string_view(line).substr(std::min<std::size_t>(line.size(), 4)));
+    const std::vector<std::string> words = split(replace_all(offer, "=", " "), " ");
+    return words.front() == "AUTH" && has(words, mechanism);
+  });
+}
+
 // One conversation with a server. After a failure, every further step does nothing.
 class SmtpSession {
  public:
@@ -44,7 +62,7 @@ class SmtpSession {
     co_await ask("MAIL FROM:<" + mail.from + ">", 2, "the sender");
     co_await name_recipients(mail.to);
     co_await ask("DATA", 3, "the mail");
-    co_await ask(format_mail(mail) + ".", 2, "the mail");
+    co_await ask(format_mail(mail) + ".", 2, "the mail", time_to_take_mail);
     const std::optional<std::string> outcome = failure_;
     co_await ask("QUIT", 2, "");
     co_return outcome;
@@ -56,7 +74,8 @@ class SmtpSession {
     const auto refusal = co_await connection_.socket().connect(server_.host, server_.port, deadline);
     if (refusal) failure_ = "cannot connect to the mail server: " + *refusal;
     if (server_.tls_at_once) co_await secure();
-    co_await ask("", 2, "the connection");
+    co_await ask("", 2, "the connection", time_to_greet);
+    const std::string greeting = smtp_greeting(connection_.socket().local_address());
     co_await ask(greeting, 2, "the greeting");
     if (!server_.starttls) co_return;
     co_await ask("STARTTLS", 2, "STARTTLS");
@@ -75,8 +94,7 @@ class SmtpSession {
 
   Task<> log_in() {
     if (server_.username.empty()) co_return;
-    const std::string offered = upper(reply_);
-    if (contains(offered, "PLAIN") || !contains(offered, "LOGIN")) {
+    if (offers_mechanism(reply_, "PLAIN") || !offers_mechanism(reply_, "LOGIN")) {
       const std::string credentials = '\0' + server_.username + '\0' + server_.password;
       co_await ask("AUTH PLAIN " + base64_encode(credentials), 2, "the login");
       co_return;
@@ -97,10 +115,14 @@ class SmtpSession {
     }
   }
 
-  // `wanted` is the first digit of the reply that lets the conversation go on.
   Task<> ask(std::string command, int wanted, std::string subject) {
+    return ask(std::move(command), wanted, std::move(subject), Duration::zero());
+  }
+
+  // `wanted` is the first digit of the reply that lets the conversation go on.
+  Task<> ask(std::string command, int wanted, std::string subject, Duration least_wait) {
     if (failure_) co_return;
-    connection_.set_deadline(loop_.now() + server_.connection.timeout);
+    connection_.set_deadline(loop_.now() + std::max(server_.connection.timeout, least_wait));
     if (!command.empty()) connection_.send(command + "\r\n");
     while (!take_reply()) {
       bool received = connection_.input().size() < longest_smtp_reply;
@@ -127,8 +149,6 @@ class SmtpSession {
     }
     return false;
   }
-
-  static constexpr const char* greeting = "EHLO [127.0.0.1]";
 
   EventLoop& loop_;
   MailServer server_;

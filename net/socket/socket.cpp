@@ -115,6 +115,12 @@ Task<std::optional<std::string>> Socket::connect(std::string host, std::uint16_t
   co_return lower(error.message());
 }
 
+std::string Socket::local_address() const {
+  SocketError error;
+  const Tcp::endpoint own = state_->socket.local_endpoint(error);
+  return error ? "" : own.address().to_string();
+}
+
 Socket::Input Socket::read(std::string& into) {
   std::array<char, socket_read_size> buffer;
   SocketError error;

@@ -21,6 +21,8 @@ class Socket {
 
   // Resolves the host and tries its addresses in turn. Gives the cause if none answered.
   Task<std::optional<std::string>> connect(std::string host, std::uint16_t port, Instant deadline);
+  // This end's, in digits; empty unless connected.
+  std::string local_address() const;
 
   // Appends what has arrived, which may be nothing.
   Input read(std::string& into);
