@@ -54,7 +54,8 @@ Result<std::string> request_bytes(const Request& request, const Url& url, const 
   add_unless_given("Host", url.authority());
   for (const auto& [name, value] : request.headers) append_header_line(bytes, name, value);
   add_unless_given("User-Agent", own_user_agent());
-  add_unless_given("Accept-Encoding", "gzip");
+  // A range is cut from the compressed bytes, and such a piece cannot be unpacked (RFC 9110 section 14.1.2).
+  add_unless_given("Accept-Encoding", request.headers.find("Range") != nullptr ? "identity" : "gzip");
   if (request.body || is_one_of(request.method, {"POST", "PUT", "PATCH"})) {
     add_unless_given("Content-Length", std::to_string(request.body ? request.body->size() : 0));
   }
