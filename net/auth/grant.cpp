@@ -1,5 +1,7 @@
 #include "net/auth/grant.hpp"
 
+#include <map>
+
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
@@ -31,14 +33,35 @@ std::string usual_text(const Json& body, std::initializer_list<std::string_view>
   return "";
 }
 
+std::string cookie_attribute(std::string_view attributes, std::string_view name) {
+  std::string found;
+  for (const std::string& attribute : split(attributes, ";")) {
+    const auto [key, value] = cut(attribute, "=");
+    if (equal_ignoring_case(trim(key), name)) found = trim(value);
+  }
+  return found;
+}
+
+// With its name, what tells a cookie from others (RFC 6265 section 5.3).
+std::string cookie_scope(std::string_view attributes) {
+  std::string domain = lower(cookie_attribute(attributes, "Domain"));
+  if (domain.starts_with('.')) domain.erase(0, 1);
+  return domain + cookie_attribute(attributes, "Path");
+}
+
 NamedValues cookies_set_by(const Response& response) {
   NamedValues cookies;
+  std::map<std::string, std::string> scopes;
   for (const auto& [header, line] : response.headers) {
     if (!equal_ignoring_case(header, "Set-Cookie")) continue;
     const auto [pair, attributes] = cut(line, ";");
     const std::string name(trim(cut(pair, "=").first));
     const std::string_view value = trim(cut(pair, "=").second);
-    const bool withdrawn = value.empty() || contains(lower(attributes) + ";", "max-age=0;");
+    const bool withdrawn =
+        value.empty() || parse_integer(cookie_attribute(attributes, "Max-Age")).value_or(1) <= 0;
+    // A login often clears an old session's namesake under another path or domain.
+    if (withdrawn && scopes[name] != cookie_scope(attributes)) continue;
+    scopes[name] = cookie_scope(attributes);
     std::erase_if(cookies, [&](const NamedValue& cookie) { return cookie.first == name; });
     if (!name.empty() && !withdrawn && cookies.size() < max_login_cookies) cookies.emplace_back(name, value);
   }

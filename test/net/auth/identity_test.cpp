@@ -328,4 +328,15 @@ TEST_CASE("A token command that fails or overruns is a problem that quotes nothi
   CHECK(contains(problem({"true", scratch.path("absent")}), "cannot start in"));
 }
 
+TEST_CASE("A login withdraws a cookie only under that cookie's own path and domain") {
+  const Headers set{{"Set-Cookie", "sid=s-123; HttpOnly; Path=/"},
+                    {"Set-Cookie", "sid=; Max-Age=0; Path=/old"},
+                    {"Set-Cookie", "sid=; Max-Age=0; Path=/; Domain=example.com"},
+                    {"Set-Cookie", "step=1; Path=/; Domain=.example.com"},
+                    {"Set-Cookie", "step=gone; domain=example.com; path=/; max-age=-1"}};
+  Stage stage(with_login(), {{.status = 302, .headers = set}});
+  CHECK(stage.prepare().empty());
+  CHECK(stage.signed_request().headers.get("Cookie") == "sid=s-123");
+}
+
 }  // namespace unrest::identity_test
