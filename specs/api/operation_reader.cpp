@@ -152,10 +152,14 @@ class OperationReader {
     std::vector<Parameter>& all = operation_.parameters;
     std::vector<Parameter> ordered;
     for (const std::string& name : path_parameter_names(operation_.path)) {
-      const auto found = std::ranges::find_if(all, [&](const Parameter& parameter) {
-        return parameter.in == Location::path && plain_name(parameter.name) == plain_name(name);
-      });
-      if (found != all.end()) {
+      // By its name, or else by one that is spelled alike. Only Latin letters and digits count for that.
+      const auto likeness = [&](const Parameter& parameter) {
+        if (parameter.in != Location::path) return 0;
+        if (parameter.name == name) return 2;
+        return !plain_name(name).empty() && plain_name(parameter.name) == plain_name(name) ? 1 : 0;
+      };
+      const auto found = std::ranges::max_element(all, {}, likeness);
+      if (found != all.end() && likeness(*found) > 0) {
         ordered.emplace_back(*found).name = name;
         continue;
       }

@@ -149,4 +149,17 @@ TEST_CASE("A host that only the document names is never the default target") {
   CHECK(contains(default_base_url("api.yaml", {"https://b.test/v1"}).problem().text(), "pass --url"));
 }
 
+TEST_CASE("Path parameters whose names are alike or not Latin keep their own schemas") {
+  for (const auto& [first, second] : NamedValues{{"城市", "编号"}, {"item_id", "itemId"}}) {
+    auto operation =
+        with_parameters("{name: " + first + ", in: path, schema: {type: string}}, {name: " + second +
+                            ", in: path, schema: {type: integer}}",
+                        "/{" + first + "}/{" + second + "}");
+    CHECK(fit((*operation).parameters.at(0).schema, "oslo") == Fit::yes);
+    CHECK(fit((*operation).parameters.at(1).schema, "oslo") == Fit::no);
+  }
+  auto misspelled = with_parameters("{name: item_id, in: path, schema: {type: integer}}", "/{itemId}");
+  CHECK(fit((*misspelled).parameters.at(0).schema, "oslo") == Fit::no);
+}
+
 }  // namespace unrest::api_test
