@@ -100,6 +100,10 @@ std::vector<Content> read_contents(ReadContext context, const Node& content) {
     Content& entry =
         contents.emplace_back(Content{media_type, read_described_schema(context, media["schema"], media)});
     for (const auto& [field, encoding] : media["encoding"].members()) {
+      // One that only lists headers leaves the field as it would be without.
+      if (!encoding["style"] && !encoding["explode"] && !encoding["allowReserved"] &&
+          !encoding["contentType"])
+        continue;
       Serialization& form = entry.fields[field] = read_serialization(context, encoding, Location::query);
       if (!encoding["style"] && !encoding["explode"]) form.media_type = encoding["contentType"].text();
     }

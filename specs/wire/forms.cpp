@@ -103,10 +103,24 @@ std::string part_head(const std::string& name, const std::string& type, const st
          (type.empty() ? "" : "\r\nContent-Type: " + type) + "\r\n\r\n";
 }
 
+// The first that the field's encoding lists, if any.
+std::string declared_part_type(const Content& content, const std::string& name) {
+  const auto declared = content.fields.find(name);
+  if (declared == content.fields.end()) return "";
+  return std::string(trim(cut(declared->second.media_type, ",").first));
+}
+
+// The declared type, where it is true of what we write.
+std::string field_part_type(const std::string& declared, bool json) {
+  const Syntax syntax = syntax_of(declared);
+  const bool suits = json ? syntax == Syntax::json : syntax == Syntax::text || syntax == Syntax::xml;
+  if (suits && !has(declared, '*') && is_header_value(declared)) return declared;
+  return json ? "application/json" : "";
+}
+
 std::string file_part(const Content& content, const std::string& name, const Shape& field,
                       const std::string& bytes) {
-  const auto declared = content.fields.find(name);
-  std::string type(trim(cut(declared != content.fields.end() ? declared->second.media_type : "", ",").first));
+  std::string type = declared_part_type(content, name);
   for (const Schema* part : field.parts) {
     if (type.empty()) type = part->content_media_type;
   }
@@ -153,11 +167,15 @@ EncodedBody encode_multipart(const Content& content, const std::string& media_ty
   for (const auto& [name, item] : members_of(value)) {
     const Shape& field = fields[name];
     const Serialization form = field_form(content, name, field);
+    const std::string declared = declared_part_type(content, name);
+    // From 3.1 on, the type in its encoding may be all that marks a file.
+    const bool typed_as_file = !declared.empty() && syntax_of(declared) == Syntax::binary;
     for (const auto& [key, text] : encode_pairs({name, form, Escaping::none}, item)) {
       const bool json =
           !form.media_type.empty() || (item.is_array() && !item.empty() && item[0].is_structured());
-      parts.push_back(holds_files(field) ? file_part(content, key, field, text)
-                                         : part_head(key, json ? "application/json" : "", "") + text);
+      parts.push_back(holds_files(field) || (typed_as_file && !json)
+                          ? file_part(content, key, field, text)
+                          : part_head(key, field_part_type(declared, json), "") + text);
     }
   }
   // Made from the content, which therefore cannot hold it.

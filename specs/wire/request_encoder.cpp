@@ -35,17 +35,33 @@ void add_assignments(std::vector<std::string>& list, const Parameter& parameter,
   }
 }
 
+// A parameter such as version=2 chooses among answers, so it stays. JSON has no use for a charset.
+std::string media_range_for(std::string_view media_type) {
+  std::string range = media_essence(media_type);
+  for (const std::string& parameter : split(cut(media_type, ";").second, ";")) {
+    if (has(parameter, '=') && !is_one_of(lower(trim(cut(parameter, "=").first)), {"charset", "q"}))
+      range.append(";").append(trim(parameter));
+  }
+  return range;
+}
+
 // What the operation's answers come in. JSON goes first, since that is what we can check best.
 std::string accepted_types(const Operation& operation) {
   std::vector<std::string> types;
   for (const ResponseSpec& response : operation.responses) {
     for (const Content& content : response.contents) {
-      if ((response.status.starts_with('2') || types.empty()) && is_header_value(content.media_type))
-        add_once(types, media_essence(content.media_type));
+      // Of a type's variants the first is asked for, as it is the one that an answer is judged by.
+      const auto is_variant = [&](const std::string& type) {
+        return media_essence(type) == media_essence(content.media_type);
+      };
+      if ((response.status.starts_with('2') || types.empty()) && is_header_value(content.media_type) &&
+          std::ranges::none_of(types, is_variant))
+        types.push_back(media_range_for(content.media_type));
     }
   }
-  std::erase_if(types,
-                [](const std::string& type) { return syntax_of(type) != Syntax::json || has(type, '*'); });
+  std::erase_if(types, [](const std::string& type) {
+    return syntax_of(type) != Syntax::json || has(media_essence(type), '*');
+  });
   // Never a 406 of our own making.
   types.emplace_back(types.empty() ? "*/*" : "*/*;q=0.5");
   return join(types, ", ");

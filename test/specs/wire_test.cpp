@@ -198,4 +198,30 @@ TEST_CASE("A list is doubted where its items are right only if they hold its del
   CHECK(parts.judge_values("{body: {to: ['a,b']}}").validity == Validity::uncertain);
 }
 
+TEST_CASE("A part has the type that its encoding declares") {
+  auto operation =
+      with_body("multipart/form-data",
+                "{properties: {rows: {type: string}, link: {type: object}, note: {type: object}, photo: {}}}",
+                "{rows: {contentType: text/csv}, link: {contentType: application/ld+json}, "
+                "note: {headers: {X-Rank: {}}}, photo: {contentType: 'image/png, image/gif'}}");
+  const std::string body =
+      operation.encode(yaml("{body: {rows: 'a,b', link: {k: 1}, note: {k: 2}, photo: raw}}"))
+          .body.value_or("");
+  CHECK(contains(body, "name=\"rows\"\r\nContent-Type: text/csv\r\n\r\na,b\r\n"));
+  CHECK(contains(body, "name=\"link\"\r\nContent-Type: application/ld+json\r\n\r\n{\"k\":1}\r\n"));
+  CHECK(contains(body, "name=\"note\"\r\nContent-Type: application/json\r\n\r\n{\"k\":2}\r\n"));
+  CHECK(contains(body, "name=\"photo\"; filename=\"sample.txt\"\r\nContent-Type: image/png\r\n\r\nraw\r\n"));
+}
+
+TEST_CASE("Accept keeps the parameters that choose among answers") {
+  const auto accept = [](const std::string& content) {
+    GivenOperation operation("get", "/p", "{responses: {200: {content: {" + content + "}}}}");
+    return operation.encode(Json::object()).headers.get("Accept");
+  };
+  CHECK(accept("'application/json; charset=utf-8': {}") == "application/json, */*;q=0.5");
+  CHECK(accept("'application/json; version=2': {}, 'application/json; version=3': {}") ==
+        "application/json;version=2, */*;q=0.5");
+  CHECK(accept("'text/csv; header=present': {}") == "*/*");
+}
+
 }  // namespace unrest::wire_test
