@@ -117,6 +117,13 @@ std::string first_line(const char* message) {
   return std::string(trim(cut(message == nullptr ? "" : message, "\n").first));
 }
 
+// A line for each address that was tried, and only the last may be a refusal. Indented ones are hints.
+std::string failed_attempts(const char* message) {
+  std::vector<std::string> lines = split(message == nullptr ? "" : message, "\n");
+  std::erase_if(lines, [](const std::string& line) { return line.empty() || line.starts_with('\t'); });
+  return replace_all(join(lines, "; "), "FATAL:  ", "");
+}
+
 // libpq gives no SQLSTATE for a failure to connect. One that is not known here counts as passing.
 bool is_lasting_refusal(std::string_view message) {
   return contains_any(message, {"password", "authentication", "does not exist", "pg_hba.conf", "invalid ",
@@ -143,7 +150,7 @@ void PostgresConnection::connect(const std::string& url) {
   session_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   if (PQstatus(session_.get()) == CONNECTION_OK) return;
 
-  const std::string reason = replace_all(first_line(PQerrorMessage(session_.get())), "FATAL:  ", "");
+  const std::string reason = failed_attempts(PQerrorMessage(session_.get()));
   const std::string message = "cannot reach the store: " + reason;
   if (is_lasting_refusal(reason))
     throw Fatal({name_, message, "check the URL, the password, and that the database exists"});

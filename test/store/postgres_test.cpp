@@ -171,4 +171,14 @@ TEST_CASE("A database that cannot hold a store is refused with the reason", "[po
   CHECK(contains(refusal(site.location()), "not an Unrest store"));
 }
 
+TEST_CASE("A refusal by a later host of the URL is not taken for an outage", "[postgres]") {
+  const Site site(Engine::postgres);
+  const test::Scratch no_server;
+  const std::string url = site.url_through(no_server.folder() + "," + postgres_folder());
+  CHECK(failure_of([&] { open_store(url); }).empty());
+  const std::string refusal = failure_of([&] { open_store(url + "&dbname=absent"); });
+  CHECK(contains(refusal, "\"absent\" does not exist"));
+  CHECK(contains(refusal, "that the database exists"));
+}
+
 }  // namespace unrest::store_test
