@@ -105,12 +105,14 @@ class SqlHistory final : public History {
                             WHERE time = ?4 AND what = ?5 AND text = ?6 AND millionths = ?7))",
                    {api, event.kind, event.subject, event.time, event.what, event.text,
                     std::llround(event.value * millionths)});
+      // Those without a subject, as the points of the coverage chart, have only their kind's bound.
+      const std::int64_t kept = event.subject.empty() ? tables_.bounds.events : tables_.bounds.subject_events;
       tables_->run(R"(
           DELETE FROM events
           WHERE api = ?1 AND kind = ?2 AND subject = ?3
             AND number <= (SELECT number FROM events WHERE api = ?1 AND kind = ?2 AND subject = ?3
                            ORDER BY number DESC LIMIT 1 OFFSET ?4))",
-                   {api, event.kind, event.subject, tables_.bounds.subject_events});
+                   {api, event.kind, event.subject, kept});
       tables_->run(R"(
           DELETE FROM events
           WHERE api = ?1 AND kind = ?2

@@ -268,6 +268,9 @@ STORE_TEST(test_events, "Events are bounded by kind and subject and one that is 
         std::vector{sample_event("busy", "3"), sample_event("busy", "2"), sample_event("rare")});
   CHECK(history.events("shop", event_kind::health, "busy", 1) == std::vector{sample_event("busy", "3")});
   CHECK(history.events("shop", event_kind::log, "", 10).size() == 1);
+  for (const char* what : {"1", "2", "3", "4"})
+    history.add_event("shop", {.kind = event_kind::coverage, .what = what});
+  CHECK(history.events("shop", event_kind::coverage, "", 10).size() == 3);
 }
 
 STORE_TEST(test_outbox, "A letter waits once and keeps its place") {
