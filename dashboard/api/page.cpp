@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "core/text/text.hpp"
 
 namespace unrest {
 namespace embedded {
@@ -33,7 +34,8 @@ std::optional<Response> page_file(std::string_view path, const Request& request)
   const std::string_view content = embedded::dashboard_file(file->name);
   const std::string tag = fmt::format("\"{:x}\"", stable_hash(content));
   const Headers headers = {{"Content-Type", file->type}, {"ETag", tag}, {"Cache-Control", "no-cache"}};
-  if (request.headers.get("If-None-Match") == tag) return Response{.status = 304, .headers = headers};
+  // It may be a list, and a proxy that compresses makes the tag weak (RFC 9110 section 13.1.2).
+  if (contains(request.headers.get("If-None-Match"), tag)) return Response{.status = 304, .headers = headers};
   return Response{.status = 200, .headers = headers, .body = std::string(content)};
 }
 

@@ -167,4 +167,16 @@ TEST_CASE("The dashboard is unhealthy while its store cannot be opened, and reco
   CHECK(served.ask("GET /api/v1/apis").json["total"] == 2);
 }
 
+TEST_CASE("A page's file is not sent again for its tag, even if that is weak or in a list") {
+  const Served served;
+  const std::string head = served.ask("GET /app.js").head;
+  const std::string tag(cut(cut(head, "ETag: ").second, "\r").first);
+  const auto status = [&](const std::string& tags) {
+    return served.ask("GET /app.js", "", "Host: localhost\r\nIf-None-Match: " + tags + "\r\n").status;
+  };
+  CHECK(status(tag) == 304);
+  CHECK(status("\"old\", W/" + tag) == 304);
+  CHECK(status("\"old\"") == 200);
+}
+
 }  // namespace unrest::dashboard_test
