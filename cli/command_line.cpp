@@ -125,19 +125,23 @@ void add_filter_flags(Flags& flags, Options& options) {
     for (const bool include : {true, false}) {
       for (const std::string by : {"path", "method", "tag", "operation-id", "name"}) {
         const std::string name = (include ? "--include-" : "--exclude-") + by + (regex ? "-regex" : "");
-        flags.each(name, "VALUE", by == "name" ? "As in 'GET /pets/{id}'" : "",
-                   [&options, include, by, regex](const std::string& value) {
-                     options.filters.push_back({include, by, regex, value});
-                   });
+        const std::string help =
+            fmt::format("{} those with this {}{}", include ? "Only" : "Not", replace_all(by, "-", " "),
+                        by == "name" ? ", as in 'GET /pets/{id}'" : "");
+        flags.each(name, "VALUE", help, [&options, include, by, regex](const std::string& value) {
+          options.filters.push_back({include, by, regex, value});
+        });
       }
     }
-    if (!regex) flags.flag("--exclude-deprecated", options.exclude_deprecated, "").group("");
+    if (!regex)
+      flags.flag("--exclude-deprecated", options.exclude_deprecated, "Not those marked as deprecated")
+          .group("");
   }
 }
 
 void add_check_flags(Flags& flags, Options& options) {
   flags.list("-c,--checks", options.checks, "all, or some of those below")
-      .list("--exclude-checks", options.exclude_checks, "")
+      .list("--exclude-checks", options.exclude_checks, "All but these")
       .text("--max-response-time", "TIME", options.max_response_time, "Turns on the slow_answer check")
       .texts("--oracles", "FILE", options.oracles, "Oracles to enforce, each by its state");
 }
@@ -383,7 +387,7 @@ constexpr Command command_table[] = {
 
 struct OtherWord {
   std::string_view theirs;
-  std::string_view ours;
+  std::string_view ours;  // empty where there is none
 };
 
 // What people who come from Schemathesis type.
@@ -392,7 +396,12 @@ constexpr OtherWord other_tools_words[] = {{"--max-examples", "--max-requests"},
                                            {"--phases", "--strategy"},
                                            {"--base-url", "--url"},
                                            {"--origin", "--url"},
-                                           {"--config-file", "--config"}};
+                                           {"--config-file", "--config"},
+                                           {"--continue-on-failure"},
+                                           {"--no-shrink"},
+                                           {"--include-by"},
+                                           {"--exclude-by"},
+                                           {"--suppress-health-check"}};
 
 Problem unexpected_word(const CLI::App& app) {
   const std::vector<const CLI::App*> commands =
@@ -412,6 +421,8 @@ Problem unexpected_word(const CLI::App& app) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
   const auto* habit = std::ranges::find(other_tools_words, word, &OtherWord::theirs);
+  if (habit != std::end(other_tools_words) && habit->ours.empty())
+    return {"", "Unrest has nothing like Schemathesis's " + word, "leave it out"};
   const std::string nearest =
       habit != std::end(other_tools_words) ? std::string(habit->ours) : nearest_name(word, names);
   return {"", commands.front()->get_name() + " has no flag " + word,

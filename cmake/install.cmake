@@ -14,7 +14,7 @@ unrest_install_output("${CMAKE_INSTALL_MANDIR}/man1" unrest.1 manual)
 unrest_install_output("${CMAKE_INSTALL_DATADIR}/bash-completion/completions" unrest completion bash)
 unrest_install_output("${CMAKE_INSTALL_DATADIR}/zsh/site-functions" _unrest completion zsh)
 unrest_install_output("${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" unrest.fish completion fish)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs deploy TYPE DOC PATTERN .env EXCLUDE PATTERN secrets.env EXCLUDE)
 install(FILES deploy/systemd/unrest.service DESTINATION lib/systemd/system)
 

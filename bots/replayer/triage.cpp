@@ -1,5 +1,7 @@
 #include "bots/replayer/triage.hpp"
 
+#include <span>
+
 #include "bots/replayer/scripts.hpp"
 #include "bots/replayer/take.hpp"
 #include "core/text/text.hpp"
@@ -27,6 +29,11 @@ struct Patient {
   std::string gist;  // another error under the same status is another way to fail, not to be slipped into
   std::optional<Shrinker> shrinker;
 };
+
+// Such as fail a run, or raise an alert.
+bool is_grave(const Patient& patient) {
+  return patient.fault.severity == Severity::error || breaks_oracle(patient.fault);
+}
 
 Budget triage_budget(const Session& session) {
   const Duration share = session.settings.budget.time.value_or(Duration::max()) / 100 * triage_percent;
@@ -100,10 +107,10 @@ Task<bool> shrink_once(Crew crew, Patient* patient) {
 }
 
 // In turns, so that one long script does not take the whole budget.
-Task<> treat_all(Crew crew, std::vector<Patient>* patients, Task<bool> (*treat)(Crew, Patient*)) {
+Task<> treat_all(Crew crew, std::span<Patient> patients, Task<bool> (*treat)(Crew, Patient*)) {
   for (bool busy = true; busy;) {
     busy = false;
-    for (Patient& patient : *patients) {
+    for (Patient& patient : patients) {
       if (crew.session.exhausted()) co_return;
       const bool tried = co_await treat(crew, &patient);
       busy = busy || tried;
@@ -122,13 +129,18 @@ Task<std::vector<Fault>> triage_faults(Crew crew, std::vector<Fault> faults, std
     fault.tries = fault.repeats = 0;
     if (script) patients.push_back({std::move(fault), *script});
   }
-  // The budget may not reach all: errors first, and among them the cheapest.
+  // The budget may not reach all: the grave ones are done first, and among each kind the cheapest.
   std::ranges::stable_sort(patients, {}, [](const Patient& patient) {
-    return std::pair(patient.fault.severity != Severity::error, patient.fault.steps.size());
+    return std::tuple(!is_grave(patient), patient.fault.severity != Severity::error,
+                      patient.fault.steps.size());
   });
-  co_await treat_all(crew, &patients, confirm_once);
-  co_await treat_all(crew, &patients, shrink_once);
-  co_await treat_all(crew, &patients, make_surer);
+  const auto lesser = std::ranges::partition_point(patients, is_grave);
+  const std::array groups = {std::span(patients.begin(), lesser), std::span(lesser, patients.end())};
+  for (const std::span<Patient> group : groups) {
+    co_await treat_all(crew, group, confirm_once);
+    co_await treat_all(crew, group, shrink_once);
+  }
+  co_await treat_all(crew, patients, make_surer);
   std::vector<Fault> revised;
   for (Patient& patient : patients) {
     if (patient.fault.tries > 0) revised.push_back(std::move(patient.fault));

@@ -3,6 +3,7 @@
 #include "bots/replayer/follow_up.hpp"
 #include "core/text/text.hpp"
 #include "oracle/invariants/oracle_set.hpp"
+#include "oracle/triage/fault_book.hpp"
 
 namespace unrest {
 namespace {
@@ -61,7 +62,7 @@ Task<> FaultMinder::mind(bool in_round) {
 
 std::string FaultMinder::reason_to_close(const Fault& fault) const {
   if (fault.check == custom_check) return "its bot is no longer configured";
-  if (!is_one_of(fault.check, {"invariant", "relation"})) return "";
+  if (!breaks_oracle(fault)) return "";
   const auto oracle = std::ranges::find(oracles_, fault.id, oracle_id);
   const bool in_force = oracle == oracles_.end() ? fault.check == "relation" : is_enforced(*oracle);
   return in_force ? "" : "its oracle is no longer enforced";

@@ -95,7 +95,7 @@ Result<std::string> Document::fetch_root(std::optional<Duration> patience) {
   const Instant deadline = loop_.now() + patience.value_or(Duration::zero());
   for (;;) {
     auto bytes = is_http_url(location_) ? download(location_, &location_) : read_file(location_);
-    if (bytes || loop_.now() >= deadline) {
+    if (bytes || turned_away_ || loop_.now() >= deadline) {
       const bool meant_url = !bytes && !is_http_url(location_) &&
                              (location_.starts_with("localhost") || contains(cut(location_, "/").first, ":"));
       return meant_url
@@ -155,6 +155,7 @@ Result<std::string> Document::download(std::string url, std::string* ended_at) {
     Response response = request(url, false);
     const bool shut = response.status == 401 || response.status == 403;
     if (shut && settings_.api.users.front().token_source.index() != 0) response = request(url, true);
+    turned_away_ = response.status == 401 || response.status == 403;
     const std::string shown = settings_.secrets.mask(url);
     if (response.trouble != Trouble::none) {
       return Problem{

@@ -37,6 +37,7 @@ class Document {
   std::vector<std::string> reference_hosts_;
   std::string location_;
   std::unique_ptr<HttpClient> client_;  // made on first use, since loading the system's CAs takes a while
+  bool turned_away_ = false;            // by the latest download, which no waiting mends
   NamedValues files_;
   std::unique_ptr<Api> api_;
   std::map<std::string, std::uint32_t> lines_;  // by path, and by operation

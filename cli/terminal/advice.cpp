@@ -38,6 +38,7 @@ std::string credential_flags(const Api& api) {
 std::vector<std::string> variables_in_use(const Report& report) {
   std::vector<std::string> used;
   for (const Fault& fault : report.faults) {
+    if (report.known.contains(fault.id)) continue;
     const std::string line = curl_line(fault.steps, report.curl);
     for (const std::string& variable : report.curl.variables) {
       if (contains(line, variable)) add_once(used, variable);

@@ -14,8 +14,6 @@ std::string_view dashboard_document();
 namespace dashboard {
 namespace {
 
-// The largest is a weight for each of 10,000 operations.
-constexpr std::size_t largest_body = 2 << 20;
 constexpr std::size_t longest_reason = 400;
 
 Result<std::string> fetch_nothing(const std::string& uri) {
@@ -24,7 +22,6 @@ Result<std::string> fetch_nothing(const std::string& uri) {
 
 void check_body(const Request& request) {
   const std::string body = request.body.value_or("");
-  if (body.size() > largest_body) throw Refusal(413, "the body is larger than 2 MB");
   if (media_essence(request.headers.get("Content-Type")) != "application/json")
     throw Refusal(415, "the body must be JSON; send Content-Type: application/json");
   if (const ParsedJson parsed = parse_json(body); !parsed.value || !parsed.value->is_object())

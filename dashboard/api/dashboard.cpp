@@ -46,7 +46,7 @@ class Dashboard::Service {
         view_(std::move(settings.store)),
         trouble_(std::move(settings.trouble)),
         server_([this](const Request& request) { return serve(request); }, gate_.address().host,
-                gate_.address().port) {}
+                gate_.address().port, HttpServer::usual_patience, largest_body) {}
 
   const std::string& url() const { return server_.url(); }
 
@@ -105,6 +105,9 @@ class Dashboard::Service {
     if (!problem) return dashboard::json_answer(200, {{"status", "ok"}});
     return dashboard::json_answer(503, {{"error", gate_.admits(request) ? problem->text() : "unavailable"}});
   }
+
+  // A weight for each of 10,000 operations. It is read before its token is checked.
+  static constexpr std::size_t largest_body = 2 << 20;
 
   dashboard::Gate gate_;
   dashboard::Contract contract_;

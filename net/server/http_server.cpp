@@ -84,9 +84,11 @@ Task<bool> receive_request(Connection& connection, MessageReader& reader) {
 
 class HttpServer::Listener {
  public:
-  Listener(Handler handler, const std::string& host, std::uint16_t port, Duration patience)
+  Listener(Handler handler, const std::string& host, std::uint16_t port, Duration patience,
+           std::size_t largest_body)
       : handler_(std::move(handler)),
         patience_(patience),
+        largest_body_(largest_body),
         acceptor_(loop_, host, port),
         url_(fmt::format("http://{}:{}", has(host, ':') ? "[" + host + "]" : host, acceptor_.port())),
         thread_([this] { loop_.run(accept_all()); }) {}
@@ -125,7 +127,7 @@ class HttpServer::Listener {
 
   // Whether the connection can take another request.
   Task<bool> serve_one(Connection& connection) {
-    MessageReader reader(MessageReader::Kind::request, max_head, max_body);
+    MessageReader reader(MessageReader::Kind::request, max_head, largest_body_);
     connection.set_deadline(loop_.now() + patience_);
     const bool received = co_await receive_request(connection, reader);
     if (!received) co_return false;
@@ -158,14 +160,16 @@ class HttpServer::Listener {
 
   Handler handler_;
   Duration patience_;
+  std::size_t largest_body_;
   EventLoop loop_;
   Acceptor acceptor_;
   std::string url_;
   std::thread thread_;
 };
 
-HttpServer::HttpServer(Handler handler, const std::string& host, std::uint16_t port, Duration patience)
-    : listener_(std::make_unique<Listener>(std::move(handler), host, port, patience)) {}
+HttpServer::HttpServer(Handler handler, const std::string& host, std::uint16_t port, Duration patience,
+                       std::size_t largest_body)
+    : listener_(std::make_unique<Listener>(std::move(handler), host, port, patience, largest_body)) {}
 
 HttpServer::~HttpServer() = default;
 

@@ -19,11 +19,12 @@ class HttpServer {
 
   static constexpr std::size_t max_head = 1 << 20;   // past it 414, or 431 if the first line fitted
   static constexpr std::size_t max_body = 16 << 20;  // past it 413
+  static constexpr Duration usual_patience = std::chrono::seconds(60);
 
   // Port 0 takes a free one. Throws Fatal if it cannot listen. A client has `patience` to send each
   // request, idle time included, and as long again to take the answer.
   explicit HttpServer(Handler handler, const std::string& host = "127.0.0.1", std::uint16_t port = 0,
-                      Duration patience = std::chrono::seconds(60));
+                      Duration patience = usual_patience, std::size_t largest_body = max_body);
   ~HttpServer();
 
   const std::string& url() const;  // "http://127.0.0.1:4242"

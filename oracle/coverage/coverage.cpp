@@ -27,7 +27,7 @@ std::string describe_coverage(const Shares& shares) {
     if (level == next && covered < total)
       needs.push_back(fmt::format("{} more of {} {}", total - covered, total, replace_all(name, "_", " ")));
   }
-  return level_name(shares) +
+  return fmt::format("{} of {}", level_name(shares), highest_coverage_level) +
          (needs.empty() ? "" : fmt::format("; TCL{} needs {}", next, join(needs, " and ")));
 }
 

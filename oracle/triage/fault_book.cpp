@@ -23,6 +23,10 @@ std::size_t evidence_cost(const Exchange& exchange) {
 
 }  // namespace
 
+bool breaks_oracle(const Fault& fault) {
+  return is_one_of(fault.check, {"invariant", "relation"});
+}
+
 std::string fault_id(const Failure& failure) {
   return fmt::format("{:08x}", Random(stable_hash(failure.check + "\n" + failure.cause)).bits() >> 32);
 }

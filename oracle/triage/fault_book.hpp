@@ -10,6 +10,7 @@ namespace unrest {
 
 // The same for every failure with that check and cause, in every run.
 std::string fault_id(const Failure& failure);
+bool breaks_oracle(const Fault& fault);
 
 // Gathers failures into faults, keeping the simplest evidence for each.
 class FaultBook {

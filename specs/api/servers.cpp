@@ -55,7 +55,7 @@ Result<std::string> default_base_url(const std::string& document, const std::vec
                  is_http_url(first)
                      ? "the document names " + first + ", which is never contacted unless you ask"
                      : "the document does not say which server to test",
-                 "pass --url, such as --url http://127.0.0.1:8080" + server_path(first)};
+                 "pass --url, or set url in unrest.yaml, as in http://127.0.0.1:8080" + server_path(first)};
 }
 
 std::string operation_base_url(const std::string& base_url, const std::vector<std::string>& servers,

@@ -125,6 +125,12 @@ TEST_CASE("A URL that gives no document exits 2 and says what it gave") {
   CHECK(rig.targets() == Texts{"GET /docs", "GET /shut", "GET /absent"});
 }
 
+TEST_CASE("Nobody waits for a document that wants credentials") {
+  Rig rig("", always(answer(401)));
+  CHECK(contains(rig.run("fuzz $URL/api.yaml --wait-for-schema 1h").err, "pass credentials"));
+  CHECK(rig.log().size() == 1);
+}
+
 TEST_CASE("An unreachable API or document exits 2 and is no fault") {
   const ClosedPort port;
   Rig rig(garden);

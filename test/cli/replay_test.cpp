@@ -176,7 +176,8 @@ TEST_CASE("The steps of a fault fetch anew a digest that only an answer showed")
     get: {parameters: [*box, {name: sha, in: path, required: true, schema: {type: string}}], responses: *any})"),
           [&](const Request& request) {
             if (request.url == "/boxes") {
-              digests["/boxes/" + std::to_string(++serial)] = std::string(30, 'a') + std::to_string(serial);
+              ++serial;
+              digests["/boxes/" + std::to_string(serial)] = std::string(30, 'a') + std::to_string(serial);
               return answer(201, {{"id", serial}, {"title", member(body_of(request), "title")}});
             }
             const auto [box, sha] = cut(request.url, "/states/");

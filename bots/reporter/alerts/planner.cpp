@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
+#include "oracle/triage/fault_book.hpp"
 
 namespace unrest {
 namespace {
@@ -15,10 +16,6 @@ namespace {
 // operation or a field in common.
 constexpr Duration broken_at_once = std::chrono::seconds(10);
 constexpr Duration broken_in_turn = std::chrono::hours(1);
-
-bool breaks_oracle(const Fault& fault) {
-  return is_one_of(fault.check, {"invariant", "relation"});
-}
 
 Instant onset_of(const Fault& fault) {
   return std::max(fault.watch.since, fault.first_seen);
