@@ -149,7 +149,9 @@ void Redactor::apply(Exchange& exchange) {
   for (Failure& failure : exchange.failures)
     failure.message = scrub_message(std::move(failure.message), values);
   for (Note& note : exchange.notes) note.message = scrub_message(std::move(note.message), values);
-  for (Step& step : exchange.steps) step.request = apply_to_step(std::move(step.request));
+  for (std::vector<Step>* steps : {&exchange.steps, &exchange.fuller_steps}) {
+    for (Step& step : *steps) step.request = apply_to_step(std::move(step.request));
+  }
 }
 
 std::string Redactor::apply_to_text(std::string text) const {

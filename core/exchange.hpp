@@ -48,8 +48,9 @@ struct Exchange {
 
   std::vector<Failure> failures;
   std::vector<Note> notes;
-  std::vector<Step> steps;     // how to reproduce it; only with failures, and with secrets masked
-  bool steps_complete = true;  // false when the history of a resource in them was too long to include
+  std::vector<Step> steps;         // how to reproduce it; only with failures, and with secrets masked
+  bool steps_complete = true;      // false when the history of a resource in them was too long to include
+  std::vector<Step> fuller_steps;  // with more history; only the first time that a fault shows
 };
 
 }  // namespace unrest

@@ -52,6 +52,7 @@ void each_field(Exchange& exchange, auto&& visit) {
   visit("notes", exchange.notes);
   visit("steps", exchange.steps);
   visit("steps_complete", exchange.steps_complete);
+  visit("fuller_steps", exchange.fuller_steps);
 }
 
 namespace {

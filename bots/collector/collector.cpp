@@ -177,6 +177,21 @@ Task<> Collector::check_unreadable() {
   }
 }
 
+Task<bool> Collector::has_been_replaced(std::string id) {
+  if (find(id) == nullptr) co_return false;
+  const LedgerEntry entry = *find(id);
+  if (entry.read_url.empty() || contains(entry.removal.url, entry.marker)) co_return false;
+  const Request request{"GET", entry.read_url};
+  const Response read = co_await courier_.run_errand(request, entry.user, "cleanup");
+  // Another worker may have changed or deleted it meanwhile.
+  const Json body = parse_json(read.body).value.value_or(nullptr);
+  if (!read.succeeded() || find(id) == nullptr || matches_entry(entry, body) ||
+      matches_entry(*find(id), body))
+    co_return false;
+  for (const auto& [other, held] : entries_) unproved_.insert(other);
+  co_return true;
+}
+
 Task<bool> Collector::still_matches(LedgerEntry entry) {
   if (unchecked_.contains(entry.id)) co_return false;
   // A name that carries the marker, its own or its parent's, is proof enough.

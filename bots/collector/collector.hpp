@@ -50,6 +50,9 @@ class Collector final : public ExchangeConsumer {
   // For someone else's resource that has come to carry our marker.
   void spare(std::string url) { spared_.insert(std::move(url)); }
 
+  // Reads the entry's resource. If its address now holds another, no entry is trusted unread any more.
+  Task<bool> has_been_replaced(std::string id);
+
   // Deletes the resource of an entry, after those under it.
   Task<> release(std::string id);
   Task<> release_children(std::string id);
@@ -87,7 +90,7 @@ class Collector final : public ExchangeConsumer {
   std::map<std::string, std::string> failures_;   // by entry: why its last deletion failed
   std::map<std::string, int> failures_in_a_row_;  // by operation
   std::set<std::string> removing_;
-  std::set<std::string> unproved_;   // entries that this process did not see created
+  std::set<std::string> unproved_;   // entries that this process did not see created, or no longer trusts
   std::set<std::string> unchecked_;  // those of them whose listing, their only proof, failed
   std::set<std::string> spared_;
   Backlog inherited_;

@@ -85,7 +85,8 @@ Task<Response> Lookout::deliver(Request request, Sender sender, std::string oper
     co_return response;
   }
   ++bad_in_a_row_;
-  errors_in_a_row_ = is_server_trouble(response) ? errors_in_a_row_ + 1 : 0;
+  const bool shut_out = by_first_user && response.status == 401;
+  errors_in_a_row_ = is_server_trouble(response) || shut_out ? errors_in_a_row_ + 1 : 0;
   const std::uint64_t kind = kind_of_answer(operation, response);
   if (!outage_ && is_familiar(kind, response)) co_return response;
 
@@ -108,6 +109,7 @@ void Lookout::note_success(const std::string& operation, const Request& request,
 }
 
 bool Lookout::is_familiar(std::uint64_t kind, const Response& response) const {
+  if (canaries_.empty() && errors_in_a_row_ >= errors_that_tell) return false;
   const auto cleared = cleared_.find(kind);
   if (cleared == cleared_.end() || bad_in_a_row_ >= longest_bad_run || response.status == 0) return false;
   return response.status < 500 || courier_.clock().now() - cleared->second < error_stays_cleared;

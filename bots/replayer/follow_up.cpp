@@ -89,6 +89,8 @@ std::string note_try(Fault& fault, const Try& attempt) {
   watch.next_try = fault.fixed ? Instant::max() : attempt.time + time_between_tries(fault, attempt.time);
   if (fault.fixed) return "";
 
+  if (!replay.steps.empty()) fault.steps = replay.steps;
+  fault.fuller_steps.clear();
   const bool was_proved = fault.repeats > 0;
   const bool seen_anew = note_sightings(fault, attempt.requests);
   const bool passed = replay.status == Replay::Status::fixed && (was_proved || attempt.conclusive);

@@ -28,9 +28,7 @@ Problem insufficiency_of(const Fault& fault) {
           "run fuzz again, or replay against the unmended API first"};
 }
 
-}  // namespace
-
-Task<Replay> replay_fault(Crew crew, Fault fault, std::string earlier_url) {
+Task<Replay> replay_steps(Crew crew, Fault fault, std::string earlier_url) {
   const Result<Script> script = script_of(fault, earlier_url, crew.session);
   if (!script) co_return Replay{.why = script.problem()};
   Replay replay;
@@ -58,6 +56,18 @@ Task<Replay> replay_fault(Crew crew, Fault fault, std::string earlier_url) {
   } else {
     replay.status = Replay::Status::fixed;
   }
+  co_return replay;
+}
+
+}  // namespace
+
+Task<Replay> replay_fault(Crew crew, Fault fault, std::string earlier_url) {
+  Replay replay = co_await replay_steps(crew, fault, earlier_url);
+  if (replay.status != Replay::Status::untried || crew.session.exhausted()) co_return replay;
+  const bool shown = co_await fall_back(crew, &fault, earlier_url);
+  if (!shown) co_return replay;
+  replay = co_await replay_steps(crew, fault, earlier_url);
+  replay.steps = std::move(fault.steps);
   co_return replay;
 }
 

@@ -10,8 +10,9 @@ struct Replay {
 
   Status status = Status::untried;
   int tries = 0;
-  int repeats = 0;  // the tries that showed it
-  Problem why;      // the failure's message, or why it could not be tried
+  int repeats = 0;          // the tries that showed it
+  Problem why;              // the failure's message, or why it could not be tried
+  std::vector<Step> steps;  // the fault's fuller ones, if it took those to show it
 };
 
 // `earlier_url` is the base URL of the run that found it. The crew's session must be retrying.

@@ -1,5 +1,6 @@
 #include "bots/replayer/take.hpp"
 
+#include "bots/replayer/scripts.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
@@ -71,6 +72,12 @@ class Performance {
 
   Task<std::optional<Problem>> play_scene(std::size_t index) {
     const std::size_t later = script_.size() - 1 - index;
+    const std::vector<std::string> brought = names_brought_by(script_[index]);
+    if (names_lost(script_[index])) {
+      std::ranges::copy(brought, std::back_inserter(lost_));
+      if (later == 0) co_return stumble_;
+      co_return std::nullopt;
+    }
     const bool controls = staging_.control == Staging::Control::before_write
                               ? later == 1
                               : staging_.control == Staging::Control::as_owner && later == 0;
@@ -91,16 +98,31 @@ class Performance {
     if (later == 0) scene.step.captures.clear();
     const bool sets_up = later >= staging_.decisive || !scene.step.captures.empty();
     const bool stumbled = sets_up && !played.outcome.response.succeeded();
-    if (!played.outcome.response.was_sent() || (stumbled && !is_dispensable(scene, played, later)))
+    // The fault may show without a step that is refused this time, and without those that rest on it.
+    const bool dispensable = later > 0 && staging_.decisive == 1 && played.outcome.response.status != 0;
+    if (!played.outcome.response.was_sent() || (stumbled && !dispensable))
       co_return unexpected_answer(played);
-    if (stumbled && !stumble_) stumble_ = unexpected_answer(played);
-    co_return take_ids(scene, cue.request, played);
+    if (!stumbled) co_return take_ids(scene, cue.request, played);
+    if (!stumble_) stumble_ = unexpected_answer(played);
+    std::ranges::copy(brought, std::back_inserter(lost_));
+    co_return std::nullopt;
   }
 
-  // The fault may show without a change that is refused this time, but not without a resource.
-  bool is_dispensable(const Scene& scene, const Played& played, std::size_t later) const {
-    return later >= staging_.decisive && scene.step.captures.empty() && !played.casting.sent.creates &&
-           staging_.decisive == 1 && played.outcome.response.status != 0;
+  static std::string text_of(const Scene& scene) {
+    return lower(scene.step.request.url + " " + scene.step.request.body.value_or(""));
+  }
+
+  // By which later scenes may refer to what this one makes: its captures, and the markers that are new in it.
+  std::vector<std::string> names_brought_by(const Scene& scene) const {
+    std::vector<std::string> names = markers_in(text_of(scene));
+    std::erase_if(names, [&](const std::string& marker) { return markers_.contains(marker); });
+    for (const Capture& capture : scene.step.captures) names.push_back(lower("${" + capture.variable + "}"));
+    return names;
+  }
+
+  bool names_lost(const Scene& scene) const {
+    const std::string text = text_of(scene);
+    return std::ranges::any_of(lost_, [&](const std::string& name) { return contains(text, name); });
   }
 
   // A duplicate is the same creation twice, whatever the binder made of the first.
@@ -191,6 +213,7 @@ class Performance {
   Script script_;
   Transcript transcript_;
   std::optional<Problem> stumble_;  // the first set-up step that failed
+  std::vector<std::string> lost_;   // the names of what such steps would have made
   std::vector<Capture> captures_;
   std::map<std::string, ThingPtr> owners_;      // by variable: only what was proved to be ours
   std::map<std::string, std::string> markers_;  // the new word for each old one
@@ -205,6 +228,18 @@ Task<Take> play_script(Crew crew, const Fault* fault, Script script, bool patien
   hide_secrets(take, crew.session.courier);
   co_await crew.bookkeeper.retire_all();
   co_return take;
+}
+
+Task<bool> fall_back(Crew crew, Fault* fault, std::string earlier_url) {
+  Fault fuller = *fault;
+  fuller.steps = std::exchange(fault->fuller_steps, {});
+  const Result<Script> script = script_of(fuller, earlier_url, crew.session);
+  if (!script) co_return false;
+  const Take take = co_await play_script(crew, &fuller, *script, true);
+  if (take.ruling.kind != Ruling::Kind::shown) co_return false;
+  fault->steps = std::move(fuller.steps);
+  fault->tries = fault->repeats = 0;
+  co_return true;
 }
 
 }  // namespace unrest

@@ -17,4 +17,7 @@ struct Take {
 // a write time to show before it believes a read.
 Task<Take> play_script(Crew crew, const Fault* fault, Script script, bool patient);
 
+// Tries the fault's fuller steps, which it then no longer has. If they show it, they become its steps.
+Task<bool> fall_back(Crew crew, Fault* fault, std::string earlier_url);
+
 }  // namespace unrest

@@ -59,6 +59,7 @@ Task<bool> try_again(Crew crew, Patient* patient) {
   ++fault.tries;
   if (take.ruling.kind == Ruling::Kind::shown) {
     ++fault.repeats;
+    fault.fuller_steps.clear();
     patient->gist = take.gist;
   }
   co_return true;
@@ -73,6 +74,15 @@ Task<bool> confirm_once(Crew crew, Patient* patient) {
   if (patient->script && patient->fault.repeats == confirming_tries && !of_list)
     patient->shrinker.emplace(*patient->script, staging.decisive, crew.session.settings.values);
   co_return tried;
+}
+
+Task<bool> fall_back_once(Crew crew, Patient* patient) {
+  Fault& fault = patient->fault;
+  if (fault.fuller_steps.empty()) co_return false;
+  const std::string& base_url = crew.session.courier.base_url();
+  const bool shown = co_await fall_back(crew, &fault, base_url);
+  if (shown) patient->script = *script_of(fault, base_url, crew.session);
+  co_return true;
 }
 
 Task<bool> make_surer(Crew crew, Patient* patient) {
@@ -136,9 +146,10 @@ Task<std::vector<Fault>> triage_faults(Crew crew, std::vector<Fault> faults, std
   });
   const auto lesser = std::ranges::partition_point(patients, is_grave);
   const std::array groups = {std::span(patients.begin(), lesser), std::span(lesser, patients.end())};
+  // Those that fall back on longer steps begin again, once the others have had their turn.
+  const std::array treatments = {confirm_once, shrink_once, fall_back_once, confirm_once, shrink_once};
   for (const std::span<Patient> group : groups) {
-    co_await treat_all(crew, group, confirm_once);
-    co_await treat_all(crew, group, shrink_once);
+    for (const auto treat : treatments) co_await treat_all(crew, group, treat);
   }
   co_await treat_all(crew, patients, make_surer);
   std::vector<Fault> revised;

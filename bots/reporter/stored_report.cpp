@@ -105,6 +105,10 @@ void save_coverage(Store& store, const std::string& api, Instant started, const 
   ReportParts(store, api).save("coverage", started, coverage);
 }
 
+void save_curl_options(Store& store, const std::string& api, Instant started, const CurlOptions& curl) {
+  ReportParts(store, api).save("curl", started, curl);
+}
+
 // Without the record of a run, the steps themselves tell which secrets they name.
 CurlOptions curl_options_for(const std::vector<Fault>& faults, CurlOptions options) {
   for (const Fault& fault : faults) {
@@ -126,6 +130,7 @@ StoredReport load_last_run(Store& store, const Target& target) {
       .load(target.tested, [&](const std::string& name, Instant started, const Json& part) {
         if (name == "calls") restore_calls(part, stored);
         if (name == "coverage") part.get_to(report.coverage);
+        if (name == "curl") part.get_to(report.curl);
         if (name != "run") return;
         part.get_to(report);
         report.started = started;

@@ -13,6 +13,7 @@ void save_report(Store& store, const std::string& api, const Report& report);
 
 // For a monitor, which has no end of its run to wait for.
 void save_coverage(Store& store, const std::string& api, Instant started, const Coverage& coverage);
+void save_curl_options(Store& store, const std::string& api, Instant started, const CurlOptions& curl);
 
 struct StoredReport {
   Report report;                            // with no subjects, which take the document

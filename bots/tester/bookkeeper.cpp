@@ -67,6 +67,8 @@ Task<Outcome> Bookkeeper::send(Case sent, Handling handling, bool reserve) {
       session_.settings.mode == Mode::positive && session_.judge(sent).validity == Validity::invalid;
   bool allowed = !doomed;
   if (allowed && sent.creates) allowed = co_await spares_neighbours(&session_, sent);
+  if (allowed && !sent.is_read() && session_.settings.reads_before_writing)
+    allowed = co_await aims_at_ours(sent);
   if (!allowed || (sent.creates && !may_create(*sent.operation)))
     co_return Outcome{.response = {.trouble = Trouble::cancelled}};
   has_written_ = has_written_ || !sent.is_read();
@@ -80,6 +82,20 @@ Task<Outcome> Bookkeeper::send(Case sent, Handling handling, bool reserve) {
   Outcome outcome = co_await sending;
   give_way_to_twin(sent, outcome.response);
   co_return outcome;
+}
+
+// After a database is restored, our ids may be other people's. One that is casts doubt on all the rest.
+Task<bool> Bookkeeper::aims_at_ours(Case write) {
+  std::vector<ThingPtr> things = write.referred;
+  if (write.target != nullptr) things.push_back(write.target);
+  const bool existed = std::ranges::all_of(things, &Thing::exists);
+  for (const ThingPtr& thing : things) {
+    const bool replaced = co_await collector_.has_been_replaced(entry_above(&thing->primary()));
+    if (!replaced) continue;
+    session_.abandon_own();
+    co_return false;
+  }
+  co_return !existed || std::ranges::all_of(things, &Thing::exists);
 }
 
 Task<Outcome> Bookkeeper::remove(Case sent, Handling handling) {

@@ -22,6 +22,7 @@ class Bookkeeper {
   Task<> retire_all();
 
  private:
+  Task<bool> aims_at_ours(Case write);
   Task<Outcome> create(Case sent, Handling handling, bool reserve);
   Task<Outcome> change(Case sent, Handling handling);
   Task<Outcome> remove(Case sent, Handling handling);

@@ -3,12 +3,14 @@
 #include "bots/tester/witnesses.hpp"
 #include "core/text/text.hpp"
 #include "oracle/checks/error_text.hpp"
+#include "oracle/triage/fault_book.hpp"
 
 namespace unrest {
 namespace {
 
 constexpr std::size_t longest_history = 8;
 constexpr std::size_t longest_abridged_history = 24;  // which has only the latest write of each operation
+constexpr std::size_t most_firsts = 24;
 
 // The created resource whose history explains the thing's state.
 Thing* keeper_of(Thing* thing) {
@@ -43,17 +45,42 @@ void add_to_history(const ThingPtr& thing, const std::shared_ptr<const Deed>& de
   if (history.size() > longest_abridged_history) history.erase(history.begin());
 }
 
+// Any of these may be what later writes rest on, as a branch does on a repository's first file.
+void add_to_firsts(const Case& sent, const std::shared_ptr<const Deed>& deed) {
+  Thing* keeper = keeper_of(sent.target.get());
+  if (keeper == nullptr || !keeper->is_own() || keeper->firsts.size() >= most_firsts) return;
+  const auto is_alike = [&](const auto& earlier) { return earlier->operation == deed->operation; };
+  if ((sent.creates || sent.sent_method() == "POST") && std::ranges::none_of(keeper->firsts, is_alike))
+    keeper->firsts.push_back(deed);
+}
+
+// Of the resources in a request, and those above them, whose history is not in its steps.
+Deeds firsts_around(const Case& sent, std::uint64_t number) {
+  std::vector<ThingPtr> things = sent.referred;
+  things.push_back(sent.target);
+  Deeds firsts;
+  for (const ThingPtr& named : things) {
+    for (const Thing* thing = named.get(); thing != nullptr; thing = thing->parent.get()) {
+      if (thing == keeper_of(sent.target.get()) && !thing->history_lost) continue;
+      std::ranges::copy_if(thing->firsts, std::back_inserter(firsts),
+                           [&](const auto& deed) { return deed->number < number; });
+    }
+  }
+  return firsts;
+}
+
 }  // namespace
 
 void Chronicle::record(const Case& sent, const Outcome& outcome) {
   sources_.observe(sent, outcome.deed, outcome.number, outcome.body);
   if (outcome.deed == nullptr) return;
+  add_to_firsts(sent, outcome.deed);
   add_to_history(sent.target, outcome.deed);
   for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
 }
 
 void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
-                          const Handling& handling) const {
+                          const Handling& handling) {
   Deeds before = handling.prelude;
   Witnesses witnesses =
       sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world_) : Witnesses();
@@ -71,19 +98,30 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
     if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
       exchange.steps_complete = false;
   }
-  std::size_t encoded = 0;
-  std::vector<Sender> senders;
   if (const auto twin = blames_duplicate(outcome.response) ? sources_.twin_of(sent) : nullptr)
     before.push_back(twin);
   const Draft last = sources_.traced(sent);
   if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
-  exchange.steps = steps_to(last, before, [&](const Draft& draft) {
+  exchange.steps = as_steps(last, before, handling);
+
+  const auto is_new = [&](const Failure& failure) { return told_.insert(fault_id(failure)).second; };
+  if (std::ranges::count_if(exchange.failures, is_new) == 0) return;
+  std::ranges::copy(firsts_around(sent, outcome.number), std::back_inserter(before));
+  std::vector<Step> fuller = as_steps(last, before, handling);
+  if (fuller.size() > exchange.steps.size()) exchange.fuller_steps = std::move(fuller);
+}
+
+std::vector<Step> Chronicle::as_steps(const Draft& last, const Deeds& before,
+                                      const Handling& handling) const {
+  std::vector<Sender> senders;
+  std::vector<Step> steps = steps_to(last, before, [&](const Draft& draft) {
     senders.push_back({draft.user});
     return draft.encode(settings_.base_url_of(*draft.operation));
   });
   senders.back().credentials = handling.credentials;
-  for (Step& step : exchange.steps)
-    step.request = courier_.as_evidence(std::move(step.request), senders[encoded++]);
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    steps[i].request = courier_.as_evidence(std::move(steps[i].request), senders[i]);
+  return steps;
 }
 
 }  // namespace unrest

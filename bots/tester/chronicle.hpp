@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "bots/tester/outcome.hpp"
 #include "bots/tester/settings.hpp"
 #include "generator/state/sources.hpp"
@@ -17,14 +19,16 @@ class Chronicle {
   }
   // For a request that succeeded.
   void record(const Case& sent, const Outcome& outcome);
-  void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
-                 const Handling& handling) const;
+  void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome, const Handling& handling);
 
  private:
+  std::vector<Step> as_steps(const Draft& last, const Deeds& before, const Handling& handling) const;
+
   const TesterSettings& settings_;
   const World& world_;
   const Courier& courier_;
   Sources sources_;
+  std::set<std::string> told_;  // the faults that have had their fuller steps
 };
 
 }  // namespace unrest

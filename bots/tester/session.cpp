@@ -274,7 +274,7 @@ void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failur
 }
 
 Exchange Session::exchange_of(const Case& sent, Request request, const Outcome& outcome,
-                              const Handling& handling, Findings findings) const {
+                              const Handling& handling, Findings findings) {
   Exchange exchange{.operation = handling.probe ? "" : sent.operation->name,
                     .strategy = std::string(sent.strategy),
                     .validity = outcome.verdict.validity,

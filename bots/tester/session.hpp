@@ -74,7 +74,7 @@ class Session {
   Findings check(const Case& sent, const Request& request, const Outcome& outcome, const ParsedJson& body);
   void learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures);
   Exchange exchange_of(const Case& sent, Request request, const Outcome& outcome, const Handling& handling,
-                       Findings findings) const;
+                       Findings findings);
 
   WritePolicy& policy_;
   std::set<std::size_t> tested_;

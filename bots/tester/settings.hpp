@@ -41,6 +41,7 @@ struct TesterSettings {
   std::size_t workers = 4;
   std::uint64_t seed = 0;
   std::size_t max_live_resources = 300;
+  bool reads_before_writing = false;  // for long runs, in which a database may be restored
   std::optional<Duration> max_response_time;
   std::shared_ptr<Steering> steering = std::make_shared<Steering>();  // a monitor changes it in mid-run
   std::function<std::vector<Doubt>(const Operation&)> doubts_about;   // the miner's; may be empty

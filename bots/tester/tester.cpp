@@ -172,6 +172,15 @@ bool Tester::has_stalled(const Bandit& bandit) const {
          bandit.has_walked_all();
 }
 
+bool Tester::is_turned_away() {
+  const std::vector<const Operation*>& operations = session_.settings.operations;
+  const auto shut = std::ranges::count_if(operations, [&](const Operation* operation) {
+    const Standing& standing = session_.standing_of(*operation);
+    return standing.requests > 0 && standing.unauthorized == standing.requests;
+  });
+  return shut > 0 && 2 * shut >= std::ssize(operations);
+}
+
 Task<> Tester::take_leave() {
   for (const Operation* operation : session_.settings.farewells) {
     Case farewell = session_.memory_of(*operation).fresh_case(session_.world, fill::least);

@@ -23,6 +23,8 @@ class Tester {
   Task<> take_leave();
   const Learning& learning() const { return session_.learning; }
 
+  // Whether at least half of the operations have only ever asked for other credentials.
+  bool is_turned_away();
   const RelationBook& relations() const { return relations_; }
   // For sending the steps of a fault again.
   Crew crew() { return {session_, bookkeeper_, explorer_}; }

@@ -198,6 +198,8 @@ int run_replay(const Options& options) {
     if (replay.status == Replay::Status::untried) continue;
     fault.fixed = replay.status == Replay::Status::fixed;
     if (!fault.fixed) std::tie(fault.tries, fault.repeats) = std::pair(replay.tries, replay.repeats);
+    if (!replay.steps.empty()) fault.steps = replay.steps;
+    if (!fault.fixed) fault.fuller_steps.clear();
     store->revise_fault(target.api, fault);
   }
   print_leftovers(terminal, run.clean_up());

@@ -79,6 +79,7 @@ void BotSetup::make_plan() {
     }
   }
   plan_.emplace(options_, settings, api);
+  plan_->tester.reads_before_writing = true;
   if (tester == nullptr) return;
   const bool has_budget = tester->max_time || tester->max_requests;
   plan_->tester.budget = has_budget || tester->is_scheduled() ? Budget{tester->max_time, tester->max_requests}

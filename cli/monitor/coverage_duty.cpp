@@ -33,6 +33,7 @@ class CoverageDuty {
     for (const Heading* heading : plan_.selected)
       left_out_[heading->name] = plan_.reason_to_leave_out(*heading);
     post.store.atomically(post.api, [&] {
+      save_curl_options(post.store, post.api, started_, curl_options(setup.settings));
       post.store.save_target(
           {post.api, setup.document().api().location(), plan_.base_url, plan_.writes, started_});
       publish();

@@ -83,8 +83,8 @@ class MinerDuty {
     });
     doubts_ = encoded;
     unpublished_ = false;
-    post_.doing("trusts " +
-                counted(static_cast<std::uint64_t>(std::ranges::count_if(oracles, is_enforced)), "oracle"));
+    const auto trusted = std::ranges::count_if(store.oracles(post_.api), is_enforced);
+    post_.doing("trusts " + counted(static_cast<std::uint64_t>(trusted), "oracle"));
   }
 
   Post& post_;

@@ -61,8 +61,8 @@ std::string vet_api(const Brief& brief, const Config& config, const ApiConfig& a
   const BotSetup setup(config, api.name, "");
   const ApiConfig& settled = setup.settings.api;
   if (target.empty())
-    target =
-        is_http_url(settled.spec) ? parse_url(settled.spec)->origin() : "the server that its document names";
+    target = is_http_url(settled.spec) ? "the API at " + parse_url(settled.spec)->origin()
+                                       : "the server that its document names";
   return fmt::format("watching {} with writes {}, rate limit {}, by {}", target, name_of(*settled.writes),
                      describe_rate(*settled.rate_limit), join(testers, ", "));
 }

@@ -72,6 +72,7 @@ class TesterDuty {
     co_await tester.run();
     tester_ = nullptr;
     save_learning(tester);
+    warn_of_credentials(tester);
     co_await outpost_.clean_up(&collector, plan_.tester.workers);
   }
 
@@ -79,10 +80,17 @@ class TesterDuty {
     while (!post_.is_leaving()) {
       take_news();
       if (tester_ != nullptr) lessons_.run_if_due([&] { save_learning(*tester_); });
+      if (tester_ != nullptr) warn_of_credentials(*tester_);
       co_await minder_.mind(rounds_.is_on());
       const Duration pause = rounds_.is_on() ? time_between_news : time_between_idle_news;
       co_await post_.rest(pause);
     }
+  }
+
+  void warn_of_credentials(Tester& tester) {
+    if (warned_of_credentials_ || !tester.is_turned_away()) return;
+    warned_of_credentials_ = true;
+    post_.log("warning", "most operations answer only 401, and so are not tested; check its credentials");
   }
 
   void take_news() {
@@ -130,7 +138,8 @@ class TesterDuty {
   Rounds rounds_;
   FaultMinder minder_;
   Cadence lessons_;
-  const Tester* tester_ = nullptr;  // during a round
+  Tester* tester_ = nullptr;  // during a round
+  bool warned_of_credentials_ = false;
 };
 
 }  // namespace

@@ -80,6 +80,7 @@ struct Fault {
   int repeats = 0;      // and how often they showed it
   bool fixed = false;   // by the word of a replay or a person, until it is seen again
   Watch watch;
+  std::vector<Step> fuller_steps;  // to fall back on, while `steps` are abridged and have never shown it
 
   bool is_flaky() const { return repeats < tries; }
   std::string_view state() const {

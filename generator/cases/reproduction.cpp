@@ -9,7 +9,7 @@
 namespace unrest {
 namespace {
 
-constexpr std::size_t most_steps = 40;
+constexpr std::size_t most_steps = 80;
 
 void gather(const Draft& draft, std::map<std::uint64_t, const Deed*>& deeds) {
   for (const auto& [pointer, provenance] : draft.uses) {

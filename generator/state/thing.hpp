@@ -38,6 +38,7 @@ struct Thing {
   std::string answer_pointer;                        // where `fields` stood in the creation's answer
   std::vector<std::shared_ptr<const Deed>> history;  // the later writes on it
   bool history_lost = false;                         // there were too many to keep them all
+  std::vector<std::shared_ptr<const Deed>> firsts;   // of each operation that added to it or acted on it
   std::string entry;                                 // in the ledger
 
   bool gone = false;

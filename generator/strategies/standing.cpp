@@ -7,6 +7,7 @@ void Standing::record(const Response& response, bool has_ids) {
   ++requests;
   idle_turns = 0;
   successes += response.succeeded() ? 1 : 0;
+  unauthorized += status == 401 ? 1 : 0;
   conflicts += status == 409 ? 1 : 0;
   timeouts += response.trouble == Trouble::timeout ? 1 : 0;
   const bool shut =

@@ -11,6 +11,7 @@ struct Standing {
   std::uint64_t requests = 0;
   std::uint64_t successes = 0;
   std::uint64_t hopeless = 0;  // answers in a row that no other input would change: 401, 403, 405, 501
+  std::uint64_t unauthorized = 0;
   std::uint64_t conflicts = 0;
   std::uint64_t timeouts = 0;
   std::uint64_t idle_turns = 0;  // in a row, in which no request could be made

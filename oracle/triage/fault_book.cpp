@@ -47,6 +47,8 @@ void FaultBook::record(const Exchange& exchange) {
     fault.last_seen = exchange.time;
     for (const std::string& operation : failure.operations) add_once(fault.operations, operation);
 
+    if (first) fault.fuller_steps = exchange.fuller_steps;
+
     const std::size_t cost = evidence_cost(exchange);
     if (!first && std::pair(failure.severity, entry.cost) <= std::pair(fault.severity, cost)) continue;
     entry.cost = cost;

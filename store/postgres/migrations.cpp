@@ -67,6 +67,7 @@ constexpr std::array postgres_migrations = {
         repeats BIGINT NOT NULL,
         fixed BIGINT NOT NULL,
         watch BYTEA NOT NULL,
+        fuller_steps BYTEA NOT NULL,
         PRIMARY KEY (api, id));
       CREATE INDEX faults_by_age ON faults (api, last_seen);
 

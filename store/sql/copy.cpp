@@ -24,7 +24,7 @@ constexpr CopiedTable copied_tables[] = {
     {"positions", "api consumer producer", "#position #touched"},
     {"faults", "@rowid",
      "api id check_name severity operations message #count steps #status answer #first_seen #last_seen "
-     "trigger_text #tries #repeats #fixed watch"},
+     "trigger_text #tries #repeats #fixed watch fuller_steps"},
     {"totals", "api operation", "#requests #successes #touched"},
     {"ledger", "@rowid", "api id entry #owner"},
     {"lessons", "api topic operation", "lesson #touched"},

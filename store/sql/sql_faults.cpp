@@ -8,7 +8,7 @@ namespace {
 const std::string head_columns =
     "SELECT id, check_name, severity, operations, message, count, status, first_seen, last_seen, "
     "trigger_text, tries, repeats, fixed, watch";
-const std::string whole_columns = head_columns + ", steps, answer";
+const std::string whole_columns = head_columns + ", steps, answer, fuller_steps";
 
 Fault fault_at(const Tables& tables, const Rows& row, bool with_evidence) {
   Fault fault{.id = row.text(0),
@@ -28,6 +28,7 @@ Fault fault_at(const Tables& tables, const Rows& row, bool with_evidence) {
   if (!with_evidence) return fault;
   fault.steps = tables.intact(decode_steps(row.text(14)));
   fault.answer = row.text(15);
+  fault.fuller_steps = tables.intact(decode_steps(row.text(16)));
   return fault;
 }
 
@@ -79,14 +80,16 @@ void add_faults(Tables& tables, History& history, const Batch& batch) {
     tables->run(
         R"(
         INSERT INTO faults (api, id, check_name, severity, operations, message, count, steps, status, answer,
-                            first_seen, last_seen, trigger_text, tries, repeats, fixed, watch)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
+                            first_seen, last_seen, trigger_text, tries, repeats, fixed, watch, fuller_steps)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
         ON CONFLICT (api, id) DO UPDATE
         SET check_name = ?3, severity = ?4, operations = ?5, message = ?6, count = ?7, steps = ?8, status = ?9,
-            answer = ?10, last_seen = ?12, trigger_text = ?13, tries = ?14, repeats = ?15, fixed = ?16, watch = ?17)",
+            answer = ?10, last_seen = ?12, trigger_text = ?13, tries = ?14, repeats = ?15, fixed = ?16,
+            watch = ?17, fuller_steps = ?18)",
         {batch.api, fault.id, fault.check, name_of(fault.severity), encode_texts(fault.operations),
          fault.message, fault.count, encode_steps(fault.steps), fault.status, fault.answer, fault.first_seen,
-         fault.last_seen, fault.trigger, fault.tries, fault.repeats, fault.fixed, encode_watch(fault.watch)});
+         fault.last_seen, fault.trigger, fault.tries, fault.repeats, fault.fixed, encode_watch(fault.watch),
+         encode_steps(fault.fuller_steps)});
     any_new = any_new || !stored;
     if (!stored)
       history.add_event(batch.api, {seen.first_seen, event_kind::fault, seen.id, "opened", seen.message});

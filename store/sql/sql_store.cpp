@@ -78,10 +78,10 @@ class SqlStore final : public Store {
   void revise_fault(const std::string& api, const Fault& fault) override {
     write(api, R"(
         UPDATE faults SET message = ?3, steps = ?4, status = ?5, answer = ?6, trigger_text = ?7, tries = ?8,
-                          repeats = ?9, fixed = ?10
+                          repeats = ?9, fixed = ?10, fuller_steps = ?11
         WHERE api = ?1 AND id = ?2)",
           {api, fault.id, fault.message, encode_steps(fault.steps), fault.status, fault.answer, fault.trigger,
-           fault.tries, fault.repeats, fault.fixed});
+           fault.tries, fault.repeats, fault.fixed, encode_steps(fault.fuller_steps)});
   }
 
   std::vector<OperationTotals> totals(const std::string& api) override {

@@ -107,6 +107,7 @@ constexpr std::array store_migrations = {
     )",
     R"(
       ALTER TABLE faults ADD COLUMN watch TEXT NOT NULL DEFAULT '{}';
+      ALTER TABLE faults ADD COLUMN fuller_steps TEXT NOT NULL DEFAULT '[]';
       ALTER TABLE ledger ADD COLUMN owner INTEGER NOT NULL DEFAULT 0;
 
       CREATE TABLE snapshots (

@@ -149,6 +149,14 @@ TEST_CASE("The oracles that one bug breaks share an alert and its recovery") {
   CHECK(notices_for(faults).empty());
 }
 
+TEST_CASE("The methods of one slow path share an alert") {
+  std::vector faults = {fault_of("a", "slow_answer", "GET /a"), fault_of("b", "slow_answer", "PUT /a", 1min),
+                        fault_of("c", "slow_answer", "GET /c", 2min),
+                        fault_of("d", "server_error", "GET /a")};
+  for (Fault& fault : faults) fault.severity = Severity::error;
+  CHECK(notices_for(faults) == "opened a+b, opened c, opened d");
+}
+
 TEST_CASE("An API's text stays text in a headline and in Slack") {
   const Json alert = {
       {"event", "fault.opened"},

@@ -174,6 +174,42 @@ TEST_CASE("Killed and frozen bots come back, none outlives the monitor, and noth
   CHECK(watched.store->history().total("shop").requests == watched.store->journal().extent("shop").exchanges);
 }
 
+TEST_CASE("After a restore gives our ids to other people, a monitor writes to none of them") {
+  Depot depot;
+  Texts theirs;
+  Texts harm;
+  std::atomic<int> requests_since = 0;
+  Rig rig(depot.document(), [&](const Request& request) {
+    const auto is_crate = [](const std::string& path) { return path.starts_with("/crates/"); };
+    if (theirs.empty() && request.method == "GET" && std::ranges::count_if(depot.added(), is_crate) >= 4) {
+      std::ranges::copy_if(depot.added(), std::inserter(theirs, theirs.end()), is_crate);
+      for (const std::string& path : theirs) depot.rows[path]["title"] = "theirs";
+    }
+    requests_since += theirs.empty() ? 0 : 1;
+    if (request.method != "GET" && theirs.contains(path_of(request))) harm.insert(path_of(request));
+    return depot.handle(request);
+  });
+  Watched watched(rig, "rate_limit: none, writes: own, checks: server_error, bots: {workers: 1}");
+  watched.await([&] { return requests_since > 200; });
+  CHECK(watched.stop() == 0);
+  rig.log();
+  CHECK(harm == Texts{});
+}
+
+TEST_CASE("An API that turns away every request is not healthy") {
+  Rig rig(two_reads, [](const Request& request) { return answer(request.url == "/hook" ? 204 : 401); });
+  Watched watched(rig, "rate_limit: 50/s");
+  CHECK(watched.alerts(1) == "api.down");
+  CHECK(watched.stop() == 0);
+}
+
+TEST_CASE("A monitor warns of credentials that only an open operation does without") {
+  Rig rig(two_reads, [](const Request& request) { return answer(request.url == "/a" ? 200 : 401); });
+  Watched watched(rig, "rate_limit: 50/s");
+  watched.await_log("check its credentials");
+  CHECK(watched.stop() == 0);
+}
+
 TEST_CASE("Round after round, a monitor does not pile up what it cannot delete") {
   Depot depot({.stuck = true});
   Rig rig(depot.document(), depot.handler());
@@ -284,6 +320,7 @@ TEST_CASE("A bot in another language is supervised and heard, and no secret or r
   CHECK(contains(watched.log(), "name it under allow_writes"));
   CHECK_FALSE(rig.targets().contains("DELETE /books/1"));
   CHECK(watched.store->faults("shop").at(0).steps.size() == 2);
+  CHECK(contains(rig.run("report --store u.db").out, R"(-H "X-Key: $KEY")"));
 
   std::string kept =
       watched.log() + rig.files.read("r.html") + rig.files.read("u.db") + rig.files.read("u.db-wal");

@@ -209,6 +209,48 @@ TEST_CASE("The steps of a crash on a duplicate create the original") {
   CHECK(fault.at("flaky") == false);
 }
 
+TEST_CASE("Steps fall back on what was done to a resource's parent, and are shrunk to what matters") {
+  std::map<std::string, Texts> boxes;  // what each has, by its path
+  Rig rig(openapi(R"(
+  /boxes: {post: {responses: &any {default: {description: Any}}}}
+  /boxes/{boxId}: {parameters: [&box {name: boxId, in: path, required: true, schema: {type: integer}}], get: {responses: *any}}
+  /boxes/{boxId}/dust: {post: {parameters: [*box], responses: *any}}
+  /boxes/{boxId}/open: {post: {parameters: [*box], responses: *any}}
+  /boxes/{boxId}/toys: {post: {parameters: [*box], responses: *any}}
+  /boxes/{boxId}/toys/{toyId}:
+    get: {parameters: [*box, {name: toyId, in: path, required: true, schema: {type: integer}}], responses: *any})"),
+          [&, serial = 0](const Request& request) mutable {
+            const std::vector<std::string> path = split(path_of(request), "/");
+            if (path.size() == 2) boxes[std::to_string(++serial)];
+            if (path.size() == 2) return answer(201, {{"id", serial}});
+            if (!boxes.contains(path[2])) return answer(404);
+            Texts& box = boxes[path[2]];
+            if (path.size() == 3) return answer(200, {{"id", std::stoi(path[2])}});
+            if (path.size() > 4) return answer(box.contains(path[4]) ? 500 : 404);
+            if (path[3] != "toys") return box.insert(path[3]), answer(204);
+            if (!box.contains("open")) return answer(409);
+            box.insert(std::to_string(++serial));
+            return answer(201, {{"id", serial}});
+          });
+  const Json fault = rig.fuzz("-c server_error --mode positive --max-requests 600").fault("server_error");
+  CHECK(fault.at("flaky") == false);
+  CHECK(fault.at("steps").size() == 4);
+  CHECK(fault.at("trigger") == "after POST /boxes/{boxId}/open");
+}
+
+TEST_CASE("A replay goes on without a refused step that the fault does not need") {
+  Mendable api([](Depot& depot, const Request& request) {
+    return request.url.starts_with("/labels/") ? std::optional(answer(403)) : crash_on_seal(depot, request);
+  });
+  Step crate = step_to(api.rig, "POST", "/crates", {{"title", "unrbbbbaaaa"}});
+  crate.captures = {{"ID1", "/id", "4"}};
+  store_crash(api.rig, "POST /crates/{crateId}/seal",
+              {step_to(api.rig, "PUT", "/labels/unrbbbbaaab", {{"title", "x"}}),
+               step_to(api.rig, "DELETE", "/labels/unrbbbbaaab"), crate,
+               step_to(api.rig, "POST", "/crates/${ID1}/seal")});
+  CHECK(api.replay().status == 1);
+}
+
 TEST_CASE("A replay writes to no id that a step holds literally") {
   Mendable api(crash_on_seal);
   store_crash(api.rig, "POST /crates/{crateId}/seal", {step_to(api.rig, "POST", "/crates/1/seal")});

@@ -60,15 +60,15 @@ CREATE TABLE faults (
   status INTEGER NOT NULL,
   answer TEXT NOT NULL,
   first_seen INTEGER NOT NULL,
-  last_seen INTEGER NOT NULL, trigger_text TEXT NOT NULL DEFAULT '', tries INTEGER NOT NULL DEFAULT 0, repeats INTEGER NOT NULL DEFAULT 0, fixed INTEGER NOT NULL DEFAULT 0, watch TEXT NOT NULL DEFAULT '{}',
+  last_seen INTEGER NOT NULL, trigger_text TEXT NOT NULL DEFAULT '', tries INTEGER NOT NULL DEFAULT 0, repeats INTEGER NOT NULL DEFAULT 0, fixed INTEGER NOT NULL DEFAULT 0, watch TEXT NOT NULL DEFAULT '{}', fuller_steps TEXT NOT NULL DEFAULT '[]',
   PRIMARY KEY (api, id));
-INSERT INTO "faults" VALUES('shop','9f3c21ab','server_error','warning','["POST /pets"]','it broke',3,'[{"captures":[{"pointer":"/id","value":"4","variable":"PET"}],"request":{"body":{"base64":"/wA="},"headers":[{"name":"Accept","value":"*/*"}],"method":"POST","url":"http://shop.test/pets"}}]',500,'oops',1000000,2000000,'',0,0,0,'{"alert":"","confirmed":false,"count_at_start":0,"count_at_try":0,"finder":"","muted":false,"next_try":0,"passes":0,"regressions":0,"requests_at_return":0,"requests_at_start":0,"returns":0,"since":0}');
+INSERT INTO "faults" VALUES('shop','9f3c21ab','server_error','warning','["POST /pets"]','it broke',3,'[{"captures":[{"pointer":"/id","value":"4","variable":"PET"}],"request":{"body":{"base64":"/wA="},"headers":[{"name":"Accept","value":"*/*"}],"method":"POST","url":"http://shop.test/pets"}}]',500,'oops',1000000,2000000,'',0,0,0,'{"alert":"","confirmed":false,"count_at_start":0,"count_at_try":0,"finder":"","muted":false,"next_try":0,"passes":0,"regressions":0,"requests_at_return":0,"requests_at_start":0,"returns":0,"since":0}','[]');
 CREATE TABLE journals (
   api TEXT NOT NULL PRIMARY KEY REFERENCES apis ON DELETE CASCADE,
   last_segment INTEGER NOT NULL,
   exchanges INTEGER NOT NULL,
   bytes INTEGER NOT NULL);
-INSERT INTO "journals" VALUES('shop',1,2,278);
+INSERT INTO "journals" VALUES('shop',1,2,279);
 CREATE TABLE ledger (
   api TEXT NOT NULL,
   id TEXT NOT NULL,
@@ -149,7 +149,7 @@ CREATE TABLE segments (
   content BLOB NOT NULL,
   PRIMARY KEY (api, number),
   UNIQUE (api, producer, first_exchange));
-INSERT INTO "segments" VALUES('shop',1,'steady',1,2,2000000,278,X'019501780163622B2E494D4CA9643CD062CB15E01F1CA2A05F905A52CCC0C802E2886694941458E9EB1767E417E895A41697402599AA6B4F323230FD6740028C5093981A3AAB283409004B4B2704');
+INSERT INTO "segments" VALUES('shop',1,'steady',1,2,2000000,279,X'019701780163622B2E494D4CA9643CD062CB15E01F1CA2A05F905A52CCC0C802E2886694941458E9EB1767E417E895A41697402599AA6B4F323230FD6740028C0C50A3981A3AAB28350A0085D12704');
 CREATE TABLE snapshots (
   api TEXT NOT NULL REFERENCES apis ON DELETE CASCADE,
   name TEXT NOT NULL,

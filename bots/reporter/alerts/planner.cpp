@@ -35,12 +35,20 @@ std::set<std::string> fields_named_by(const Fault& fault) {
   return fields;
 }
 
+// What holds up one method of a path holds up the others, and an overload holds up every path at once.
+bool is_held_up_alike(const Fault& fault, const Fault& told, Duration apart) {
+  return is_one_of(fault.check, {"slow_answer", "no_answer"}) && fault.check == told.check &&
+         (apart <= broken_at_once ||
+          cut(fault.operations.front(), " ").second == cut(told.operations.front(), " ").second);
+}
+
 bool shares_cause(const Fault& fault, const Fault& told) {
   // An error is never hidden behind a warning.
-  if (!breaks_oracle(fault) || fault.severity > told.severity || told.fixed || told.watch.muted) return false;
-  if (!breaks_oracle(told) && fault.severity == Severity::error) return false;
+  if (fault.severity > told.severity || told.fixed || told.watch.muted) return false;
   const Duration apart = std::chrono::abs(onset_of(fault) - onset_of(told));
   if (apart > broken_in_turn) return false;
+  if (!breaks_oracle(fault)) return is_held_up_alike(fault, told, apart);
+  if (!breaks_oracle(told) && fault.severity == Severity::error) return false;
   const bool same_operation =
       std::ranges::find_first_of(fault.operations, told.operations) != fault.operations.end();
   if (!breaks_oracle(told)) return same_operation && apart <= broken_at_once;
