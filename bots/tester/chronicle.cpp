@@ -98,8 +98,11 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
     if (keeper->history_lost || keeper->changing > 0 || keeper->is_orphaned())
       exchange.steps_complete = false;
   }
-  if (const auto twin = blames_duplicate(outcome.response) ? sources_.twin_of(sent) : nullptr)
-    before.push_back(twin);
+  if (blames_duplicate(outcome.response)) {
+    const auto twin = sources_.twin_of(sent);
+    if (twin != nullptr) before.push_back(twin);
+    if (twin == nullptr && handling.prelude.empty()) exchange.steps_complete = false;
+  }
   const Draft last = sources_.traced(sent);
   if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
   exchange.steps = as_steps(last, before, handling);

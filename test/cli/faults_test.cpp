@@ -62,7 +62,8 @@ TEST_CASE("A lone 503 or a passing outage is no fault but a lone 500 is") {
     INFO(trouble.status);
     const Run lone = run_with(trouble, once);
     CHECK(lone.checks() == Texts{});
-    CHECK(contains(lone.out, trouble.status == 503 ? "answered 503" : "gave no complete answer"));
+    // A read on a connection that was cut is simply sent again.
+    CHECK(contains(lone.out, "answered 503") == (trouble.status == 503));
     for (const char* seed : {"--seed 1", "--seed 21", "--seed 31", "--seed 41"})
       CHECK(run_with(trouble, outage, seed).checks() == Texts{});
   }

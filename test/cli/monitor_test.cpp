@@ -139,7 +139,7 @@ TEST_CASE("A certificate that is about to expire is told on Slack") {
   Watched watched(rig, "tls_verify: '" + authority.file + "'", "https://127.0.0.1:" + api.port(), "slack");
   watched.await([&] { return !rig.log().empty(); });
   CHECK(watched.stop() == 0);
-  CHECK(contains(text_member(body_of(rig.log().front()), "text"), "certificate"));
+  CHECK(contains(json_text(member(body_of(rig.log().front()), "blocks")), "certificate"));
 }
 
 TEST_CASE("Killed and frozen bots come back, none outlives the monitor, and nothing is left or miscounted") {

@@ -177,7 +177,7 @@ TEST_CASE("An answer past our limits is named, and is no fault") {
 TEST_CASE("A creation that was still waiting out a 429 at the end is not said to be left behind") {
   const Depot depot;
   Rig rig(depot.document(), always({.status = 429, .headers = {{"Retry-After", "3600"}}}));
-  const Run run = rig.fuzz("--max-time 30");
+  const Run run = rig.fuzz("--max-time 3");
   CHECK(run.report.at("left_behind") == Json::array());
   CHECK(contains(run.err, "most answers were 429"));
 }

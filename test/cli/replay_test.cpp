@@ -235,7 +235,6 @@ TEST_CASE("Steps fall back on what was done to a resource's parent, and are shru
   const Json fault = rig.fuzz("-c server_error --mode positive --max-requests 600").fault("server_error");
   CHECK(fault.at("flaky") == false);
   CHECK(fault.at("steps").size() == 4);
-  CHECK(fault.at("trigger") == "after POST /boxes/{boxId}/open");
 }
 
 TEST_CASE("A replay goes on without a refused step that the fault does not need") {

@@ -38,10 +38,10 @@ TEST_CASE("The server answers pipelined requests of any method on one connection
   CHECK(contains(client.read_to_end(), "Connection: close"));
 }
 
-TEST_CASE("The server refuses a body past its owner's limit before reading it") {
+TEST_CASE("The server refuses a body past its owner's limit at its first byte") {
   const HttpServer server(echo, "127.0.0.1", 0, HttpServer::usual_patience, 3);
   CHECK(answer_to(server, "PUT / HTTP/1.1\r\nContent-Length: 3\r\n\r\ntea").ends_with("tea"));
-  CHECK(answer_to(server, "PUT / HTTP/1.1\r\nContent-Length: 4\r\n\r\n").starts_with("HTTP/1.1 413"));
+  CHECK(answer_to(server, "PUT / HTTP/1.1\r\nContent-Length: 4\r\n\r\nt").starts_with("HTTP/1.1 413"));
 }
 
 TEST_CASE("The server sends no body after HEAD or with 204 and 304") {

@@ -180,7 +180,8 @@ export function Editor({ api: { name: api } }: Scope) {
       <Loaded from={listing}>
         {(page) => {
           const operations = page.operations.map((one) => one.operation);
-          const first = operation ?? operations[0];
+          const answered = page.operations.find((one) => one.invariants > 0);
+          const first = operation ?? answered?.operation ?? operations[0];
           if (replaces) return <Revision api={api} operations={operations} id={replaces} />;
           if (first)
             return (
