@@ -20,6 +20,7 @@ constexpr int confirming_tries = 2;
 // steady.
 constexpr int most_tries_when_steady = 6;
 constexpr int most_tries_when_unseen = 20;
+constexpr std::size_t most_cheap_steps = 2;
 constexpr std::size_t longest_trigger = 160;
 
 // A fault on its way from first evidence to least.
@@ -30,9 +31,11 @@ struct Patient {
   std::optional<Shrinker> shrinker;
 };
 
-// Such as fail a run, or raise an alert.
-bool is_grave(const Patient& patient) {
-  return patient.fault.severity == Severity::error || breaks_oracle(patient.fault);
+// The budget may not reach all. Those that fail a run or raise an alert come first, and of each kind the
+// cheap.
+int ward_of(const Patient& patient) {
+  const bool is_grave = patient.fault.severity == Severity::error || breaks_oracle(patient.fault);
+  return (is_grave ? 0 : 2) + (patient.fault.steps.size() <= most_cheap_steps ? 0 : 1);
 }
 
 Budget triage_budget(const Session& session) {
@@ -139,17 +142,16 @@ Task<std::vector<Fault>> triage_faults(Crew crew, std::vector<Fault> faults, std
     fault.tries = fault.repeats = 0;
     if (script) patients.push_back({std::move(fault), *script});
   }
-  // The budget may not reach all: the grave ones are done first, and among each kind the cheapest.
   std::ranges::stable_sort(patients, {}, [](const Patient& patient) {
-    return std::tuple(!is_grave(patient), patient.fault.severity != Severity::error,
+    return std::tuple(ward_of(patient), patient.fault.severity != Severity::error,
                       patient.fault.steps.size());
   });
-  const auto lesser = std::ranges::partition_point(patients, is_grave);
-  const std::array groups = {std::span(patients.begin(), lesser), std::span(lesser, patients.end())};
   // Those that fall back on longer steps begin again, once the others have had their turn.
   const std::array treatments = {confirm_once, shrink_once, fall_back_once, confirm_once, shrink_once};
-  for (const std::span<Patient> group : groups) {
-    for (const auto treat : treatments) co_await treat_all(crew, group, treat);
+  for (auto first = patients.begin(); first != patients.end();) {
+    const auto last = std::ranges::upper_bound(first, patients.end(), ward_of(*first), {}, ward_of);
+    const std::span ward(std::exchange(first, last), last);
+    for (const auto treat : treatments) co_await treat_all(crew, ward, treat);
   }
   co_await treat_all(crew, patients, make_surer);
   std::vector<Fault> revised;

@@ -50,8 +50,9 @@ void add_to_firsts(const Case& sent, const std::shared_ptr<const Deed>& deed) {
   Thing* keeper = keeper_of(sent.target.get());
   if (keeper == nullptr || !keeper->is_own() || keeper->firsts.size() >= most_firsts) return;
   const auto is_alike = [&](const auto& earlier) { return earlier->operation == deed->operation; };
-  if ((sent.creates || sent.sent_method() == "POST") && std::ranges::none_of(keeper->firsts, is_alike))
-    keeper->firsts.push_back(deed);
+  const bool adds = sent.creates || sent.sent_method() == "POST" ||
+                    (sent.sent_method() == "PUT" && sent.operation->path != sent.target->kind->path);
+  if (adds && std::ranges::none_of(keeper->firsts, is_alike)) keeper->firsts.push_back(deed);
 }
 
 // Of the resources in a request, and those above them, whose history is not in its steps.
@@ -74,9 +75,17 @@ Deeds firsts_around(const Case& sent, std::uint64_t number) {
 void Chronicle::record(const Case& sent, const Outcome& outcome) {
   sources_.observe(sent, outcome.deed, outcome.number, outcome.body);
   if (outcome.deed == nullptr) return;
+  first_write_ = std::min(first_write_, outcome.number);
   add_to_firsts(sent, outcome.deed);
   add_to_history(sent.target, outcome.deed);
   for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
+}
+
+// What turned up only after our writes, such as a notification, may be their side effect, which no step has.
+bool Chronicle::may_be_side_effect(const Thing* thing) const {
+  while (thing != nullptr && thing->parent != nullptr) thing = thing->parent.get();
+  return thing != nullptr && !thing->is_own() && first_write_ != never &&
+         !world_.inventory.known_before(*thing->kind, thing->keys, first_write_);
 }
 
 void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome,
@@ -104,7 +113,8 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
     if (twin == nullptr && handling.prelude.empty()) exchange.steps_complete = false;
   }
   const Draft last = sources_.traced(sent);
-  if (rests_on_untraced(last, sent.target.get())) exchange.steps_complete = false;
+  if (rests_on_untraced(last, sent.target.get()) || may_be_side_effect(sent.target.get()))
+    exchange.steps_complete = false;
   exchange.steps = as_steps(last, before, handling);
 
   const auto is_new = [&](const Failure& failure) { return told_.insert(fault_id(failure)).second; };

@@ -22,12 +22,16 @@ class Chronicle {
   void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome, const Handling& handling);
 
  private:
+  static constexpr std::uint64_t never = UINT64_MAX;
+
+  bool may_be_side_effect(const Thing* thing) const;
   std::vector<Step> as_steps(const Draft& last, const Deeds& before, const Handling& handling) const;
 
   const TesterSettings& settings_;
   const World& world_;
   const Courier& courier_;
   Sources sources_;
+  std::uint64_t first_write_ = never;
   std::set<std::string> told_;  // the faults that have had their fuller steps
 };
 

@@ -87,7 +87,8 @@ std::vector<std::string> error_texts(const Response& response) {
 
 bool blames_state(const Response& response) {
   return contains_any(lower(response.body.substr(0, 2000)),
-                      {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate"});
+                      {"not exist", "n't exist", "not found", "already", "must be unique", "duplicate",
+                       "been used", "in use", "still has"});
 }
 
 bool blames_duplicate(const Response& response) {
