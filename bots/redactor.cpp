@@ -64,7 +64,7 @@ std::string Redactor::scrub_pairs(std::string_view pairs, Values which) const {
   return join(scrubbed, "&");
 }
 
-std::string Redactor::scrub_body(std::string body, Values which) const {
+std::string Redactor::scrub_body(const std::string& body, Values which) const {
   if (ParsedJson parsed = parse_json(body); parsed.value)
     return scrub(*parsed.value, which) ? json_text(*parsed.value) : body;
   if (which == Values::known) return scrub_pairs(body, which);
@@ -92,7 +92,7 @@ Request Redactor::scrub_request(Request request, Values which) const {
   }
   request.url = join(segments, "/") + (has(request.url, '?') ? "?" + scrub_pairs(query, which) : "");
   request.headers = scrub_headers(request.headers, which);
-  if (request.body) request.body = scrub_body(std::move(*request.body), which);
+  if (request.body) request.body = scrub_body(*request.body, which);
   return request;
 }
 
@@ -140,7 +140,7 @@ void Redactor::apply(Exchange& exchange) {
 
   exchange.request = scrub_request(std::move(exchange.request), Values::named_too);
   response.headers = scrub_headers(response.headers, Values::named_too);
-  response.body = scrub_body(std::move(response.body), Values::named_too);
+  response.body = scrub_body(response.body, Values::named_too);
   // A sentence may quote a value, as a greeting or an error does.
   for (const std::string& value : values) {
     if (value.size() >= shortest_telling_value && !parse_number(value) && contains(response.body, value))

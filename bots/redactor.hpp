@@ -32,7 +32,7 @@ class Redactor {
   void collect(const Json& value, bool named, std::vector<std::string>& found) const;
   bool scrub(Json& value, Values which) const;
   std::string scrub_pairs(std::string_view pairs, Values which) const;
-  std::string scrub_body(std::string body, Values which) const;
+  std::string scrub_body(const std::string& body, Values which) const;
   Headers scrub_headers(const Headers& headers, Values which) const;
   Request scrub_request(Request request, Values which) const;
   std::string scrub_message(std::string message, const std::vector<std::string>& values) const;

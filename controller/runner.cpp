@@ -30,7 +30,7 @@ Runner::Runner(Assignment given, Log log)
       assignment_(std::move(given)),
       log_(std::move(log)) {}
 
-void Runner::note(const char* level, std::string message, Instant now) const {
+void Runner::note(const char* level, const std::string& message, Instant now) const {
   log_({now, level, record.api, record.name, shorten(message, longest_log_line)});
 }
 

@@ -56,7 +56,7 @@ class Runner {
   void hear(const std::string& line, Instant now);
   void bury(const ChildExit& exit, Instant now);
   void enter(const std::string& state, std::string activity, Instant now);
-  void note(const char* level, std::string message, Instant now) const;
+  void note(const char* level, const std::string& message, Instant now) const;
 
   Assignment assignment_;
   Log log_;

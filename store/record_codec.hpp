@@ -40,9 +40,9 @@ struct RecordWriter {
     return array;
   }
   template <class Item>
-  static Json write(std::map<std::string, Item> items) {
+  static Json write(const std::map<std::string, Item>& items) {
     Json object = Json::object();
-    for (auto& [name, item] : items) object[name] = write(std::move(item));
+    for (const auto& [name, item] : items) object[name] = write(item);
     return object;
   }
   template <class Record>

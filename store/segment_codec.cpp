@@ -57,7 +57,7 @@ void each_field(Exchange& exchange, auto&& visit) {
 
 namespace {
 
-constexpr char segment_format = 1;
+constexpr std::uint8_t segment_format = 1;
 constexpr std::uint64_t largest_segment = 1 << 30;  // unpacked
 
 template <class Value>

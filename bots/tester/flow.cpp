@@ -19,6 +19,17 @@ bool is_update(const Operation& operation, const Part& part, const Thing& thing)
   return part.on_item && part.subject == thing.kind && is_one_of(operation.method, {"PUT", "PATCH"});
 }
 
+// A file that was created on a branch is found only by a read that names the branch.
+bool may_be_scoped(const Thing& created, const Operation& reader) {
+  const auto is_in_body = [](const auto& use) { return use.first.starts_with("/body/"); };
+  const auto may_name_scope = [](const Parameter& parameter) {
+    return parameter.in == Location::query && !parameter.required &&
+           Shape::of(parameter.schema).alternatives().front().likely_types() != type::boolean;
+  };
+  return created.creation != nullptr && std::ranges::any_of(created.creation->uses, is_in_body) &&
+         std::ranges::any_of(reader.parameters, may_name_scope);
+}
+
 }  // namespace
 
 Task<> Flow::run(const Operation* creator, const Operation* wanted) {
@@ -83,7 +94,8 @@ Task<bool> Flow::read_created(const Operation* creator) {
     if (!read) co_return true;
     Handling handling;
     handling.judge = [&](const Outcome& outcome) {
-      const bool fair = last && is_undisturbed() && !read->guessed && !outcome.verdict.may_miss;
+      const bool fair = last && is_undisturbed() && !read->guessed && !outcome.verdict.may_miss &&
+                        !may_be_scoped(thing_->primary(), *reader_);
       return fair && outcome.response.absent()
                  ? std::optional(created_not_found(*creator, *reader_, outcome.response.status))
                  : std::nullopt;

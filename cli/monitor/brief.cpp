@@ -12,7 +12,7 @@ namespace unrest {
 std::string monitor_store(const std::string& config_path, const std::string& configured,
                           const std::string& flag) {
   namespace fs = std::filesystem;
-  const std::string store = flag.empty() ? configured : flag;
+  std::string store = flag.empty() ? configured : flag;
   if (store == "none")
     throw Fatal({"store", "a monitor's bots are joined by the store, so it cannot be none",
                  "give a path, or leave it out"});

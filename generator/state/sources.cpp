@@ -64,8 +64,8 @@ std::string collection_before(const std::string& path, const std::string& name) 
 
 }  // namespace
 
-void Sources::remember(const std::string& text, Provenance provenance) {
-  if (!by_text_.try_emplace(text, std::move(provenance)).second) return;
+void Sources::remember(const std::string& text, const Provenance& provenance) {
+  if (!by_text_.try_emplace(text, provenance).second) return;
   texts_.push_back(text);
   if (texts_.size() <= most_source_texts) return;
   by_text_.erase(texts_.front());

@@ -28,7 +28,7 @@ class Sources {
     Json keys;
   };
 
-  void remember(const std::string& text, Provenance provenance);
+  void remember(const std::string& text, const Provenance& provenance);
   Provenance source_of_text(const std::string& text, const Case& sent) const;
   Provenance source_of_number(const Json& value, const std::string& name, const Case& sent) const;
 

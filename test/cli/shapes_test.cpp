@@ -90,6 +90,27 @@ TEST_CASE("A draft that a flag of the reader shows is not reported as missing") 
   }
 }
 
+TEST_CASE("What was created on a branch is not missed by a read that could name the branch, and does not") {
+  const std::string document = openapi(R"(
+  /branches: {post: {responses: &any {default: {description: Any}}}}
+  /branches/{id}: {get: {parameters: [&id {name: id, in: path, required: true, schema: {type: integer}}], responses: *any}}
+  /files:
+    post:
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [branch_id], properties: {branch_id: {type: integer}}}}}}
+      responses: *any
+  /files/{id}: {get: {parameters: [*id, {name: ref, in: query, schema: {type: TYPE}}], responses: *any}})");
+  for (const std::string type : {"string", "boolean"}) {
+    Rig rig(replace_all(document, "TYPE", type), [serial = 0](const Request& request) mutable {
+      if (request.method == "POST") return answer(201, {{"id", ++serial}});
+      return request.url.starts_with("/files")
+                 ? answer(404)
+                 : answer(200, {{"id", parse_integer(request.url.substr(10)).value_or(0)}});
+    });
+    const Run run = rig.fuzz("--mode positive --strategy stateful -c created_not_found --max-requests 30");
+    CHECK(run.checks().contains("created_not_found") == (type == "boolean"));
+  }
+}
+
 TEST_CASE("A PATCH of one field that changes nothing is reported") {
   for (const bool works : {true, false}) {
     Depot depot;

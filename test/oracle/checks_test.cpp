@@ -190,6 +190,7 @@ TEST_CASE_METHOD(Lamps, "Refusing a valid request is a warning only if it was or
   checks = *CheckSet::select({"positive_data_acceptance"}, {});
   for (const int status : {400, 415, 422}) CHECK(judge(answer(status), "?limit=1") == "valid_refused?");
   for (const int status : {401, 403, 404, 409, 429}) CHECK(judge(answer(status), "?limit=1").empty());
+  CHECK(judge({422, {}, "the user still has repositories"}, "?limit=1").empty());
   CHECK(judge(answer(400), "?q=%00").empty());
   CHECK(judge(answer(400), "?when=often").empty());
   CHECK(judge(answer(400), "?when=daily&q=any") == "valid_refused?");
