@@ -24,7 +24,7 @@ LEAST_FORMS = {
     "dropped_stats": LeastForm(1, "stats", "stats is true"),
     "clamped_quantity": LeastForm(4, "book_id quantity", "/quantity"),
     "no_poetry": LeastForm(2, "author_id genre isbn price title", "poetry"),
-    "leaked_gift_code": LeastForm(1),
+    "leaked_gift_code": LeastForm(2, "", "after POST /orders"),  # No order has a code until one is given it.
     "any_method": LeastForm(1),
     "java_trace": LeastForm(1),
     "lost_spoiler": LeastForm(4, "", "/spoiler"),

@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::uint64_t triage_percent = 15;  // of the run's requests, and of its time limit
+constexpr std::uint64_t triage_percent = 20;  // of the run's requests, and of its time limit
 constexpr Duration longest_triage = 60s;
 constexpr int confirming_tries = 2;
 // With what shrinking has left of the budget. Two tries take one in four faults that show half the time for

@@ -92,7 +92,8 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
                           const Handling& handling) {
   Deeds before = handling.prelude;
   Witnesses witnesses =
-      sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world_) : Witnesses();
+      sent.is_read() ? witnesses_in(outcome.body, exchange.failures, *sent.operation, world_, first_write_)
+                     : Witnesses();
   exchange.steps_complete = witnesses.complete;
   witnesses.own.push_back(sent.target);
   for (const ThingPtr& thing : witnesses.own) {

@@ -45,10 +45,20 @@ ThingPtr own_thing_shown_as(const Json& item, const Operation& lister, const Wor
   return nullptr;
 }
 
+bool may_be_of_this_run(const Json& item, const Operation& lister, const World& world,
+                        std::uint64_t first_write) {
+  if (contains(lower(json_text(item)), world.marker.run())) return true;
+  return std::ranges::any_of(world.model.part_of(lister).yields, [&](const Yield& yield) {
+    const std::vector<KeyGuess> guesses = guess_keys(*yield.kind, item);
+    return yield.kind->parent == nullptr && !guesses.empty() &&
+           !world.inventory.known_before(*yield.kind, guesses.front().values, first_write);
+  });
+}
+
 }  // namespace
 
 Witnesses witnesses_in(const Json& body, const std::vector<Failure>& failures, const Operation& lister,
-                       const World& world) {
+                       const World& world, std::uint64_t first_write) {
   Witnesses witnesses;
   std::vector<const Json*> items;
   for (const Failure& failure : failures) {
@@ -59,7 +69,7 @@ Witnesses witnesses_in(const Json& body, const std::vector<Failure>& failures, c
     const ThingPtr thing =
         witnesses.own.size() < most_witnesses ? own_thing_shown_as(*item, lister, world) : nullptr;
     if (thing != nullptr) witnesses.own.push_back(thing);
-    if (thing == nullptr && contains(lower(json_text(*item)), world.marker.run())) witnesses.complete = false;
+    if (thing == nullptr && may_be_of_this_run(*item, lister, world, first_write)) witnesses.complete = false;
   }
   return witnesses;
 }

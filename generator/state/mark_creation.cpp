@@ -1,6 +1,7 @@
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
+#include "core/text/utf8.hpp"
 #include "generator/cases/slots.hpp"
 #include "generator/state/binding_context.hpp"
 #include "specs/resources/naming.hpp"
@@ -33,6 +34,8 @@ class CreationMarker {
       for (const Slot& slot : slots_) avoid_upsert(slot);
     }
     if (context_.part.deletable() != nullptr && !context_.within_own) {
+      // An odd text stays odd with the marker on its end, and then the request needs no other field for it.
+      std::ranges::stable_partition(slots_, [&](const Slot& slot) { return is_odd_text(slot); });
       for (const Slot& slot : slots_) {
         if (!has_marker()) append_marker(slot);
       }
@@ -43,6 +46,11 @@ class CreationMarker {
 
  private:
   bool has_marker() const { return !marked_members(body_, case_.marker).empty(); }
+
+  bool is_odd_text(const Slot& slot) const {
+    const std::string& text = string_of(member(body_, slot.name));
+    return slot.pointer == case_.varied && count_characters(text) < text.size();
+  }
 
   // A server may take a creation with a known e-mail address or login for an update of its owner, and a
   // document's examples are often real.
@@ -58,7 +66,7 @@ class CreationMarker {
   void append_marker(const Slot& slot) {
     const std::string text = string_of(body_[slot.name]);
     const bool structured = contains_any(text, {"@", ".", "="}) && !has(text, ' ');
-    if (slot.pointer == case_.varied || structured ||
+    if ((slot.pointer == case_.varied && !is_odd_text(slot)) || structured ||
         !(is_handle_name(slot.name) || is_prose_name(slot.name)))
       return;
     for (const std::string& marked : {text + (has(text, ' ') ? " " : "") + case_.marker, case_.marker}) {

@@ -52,6 +52,7 @@ ErrorGist gist_of_text(const std::string& text, const Echoes& echoes, const Resp
 
 // JSON with no member that we know for a message says what it says in the others.
 std::string as_prose(const std::string& text) {
+  if (!trim(text).starts_with('{')) return text;
   const Json body = parse_json(text).value.value_or(nullptr);
   if (!body.is_object()) return text;
   std::string prose;

@@ -1,5 +1,7 @@
 #include "oracle/checks/wording.hpp"
 
+#include <unordered_set>
+
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
 
@@ -54,8 +56,14 @@ bool is_among(std::string_view words, const std::string& word) {
   return contains(words, " " + word + " ");
 }
 
+bool is_filler(const std::string& word) {
+  static const std::vector<std::string> listed = split(trim(filler_words), " ");
+  static const std::unordered_set<std::string> words(listed.begin(), listed.end());
+  return words.contains(word);
+}
+
 bool is_telling_word(const std::string& word) {
-  return word.size() >= shortest_telling_word && !is_among(filler_words, word);
+  return word.size() >= shortest_telling_word && !is_filler(word);
 }
 
 bool is_beyond_ascii(char c) {
@@ -175,8 +183,7 @@ class SentenceReader {
     // A lone word after a colon is a value, unless it follows "error:" or the like.
     const bool is_value = tokens_ == 1 && !clause_.has_name && !sentence_.empty() && !after_filler_;
     sentence_.push_back(is_value ? Clause() : clause_);
-    after_filler_ =
-        is_among(filler_words, previous_) || previous_.ends_with("error") || previous_.ends_with("exception");
+    after_filler_ = is_filler(previous_) || previous_.ends_with("error") || previous_.ends_with("exception");
     clause_ = {};
     proper_name_ = {};
     tokens_ = 0;

@@ -237,6 +237,23 @@ TEST_CASE("Steps fall back on what was done to a resource's parent, and are shru
   CHECK(fault.at("steps").size() == 4);
 }
 
+TEST_CASE("A crash on an odd text needs no other field to carry the marker") {
+  Rig rig(openapi(R"(
+  /pens:
+    post:
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, description: {type: string}}}}}}
+      responses: &any {default: {description: Any}}
+  /pens/{id}: {delete: {parameters: [{name: id, in: path, required: true, schema: {type: integer}}], responses: *any}})"),
+          [serial = 0](const Request& request) mutable {
+            if (request.method != "POST") return answer(204);
+            const std::string name = text_member(body_of(request), "name");
+            const bool starts_oddly = !name.empty() && static_cast<unsigned char>(name.front()) > 0x7f;
+            return starts_oddly ? answer(500) : answer(201, {{"id", ++serial}});
+          });
+  const Json fault = rig.fuzz("-c server_error --strategy boundary --max-requests 500").fault("server_error");
+  CHECK(json(text_member(fault.at("steps").at(0), "body")).size() == 1);
+}
+
 TEST_CASE("A replay goes on without a refused step that the fault does not need") {
   Mendable api([](Depot& depot, const Request& request) {
     return request.url.starts_with("/labels/") ? std::optional(answer(403)) : crash_on_seal(depot, request);
