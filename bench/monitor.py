@@ -50,6 +50,7 @@ from bench.rig.workspace import (
 )
 
 LONGEST_RETURN = 5
+MEGABYTES_AN_API = 12  # Mostly its samples. SQLite's log may take four times as much.
 LONGEST_SOAK = 15 * 60
 MOST_MEGABYTES = 100
 MOST_GROWTH = 1.15  # from the second quarter's peak to the last's
@@ -206,7 +207,7 @@ def soak(options: argparse.Namespace, folder: Path) -> bool:
     print(f"exchanges took {journal:.0f} MB of {JOURNAL_MEGABYTES} at most, and the files {file:.0f} MB")
     print(f"{faults} open faults, {len(alerts)} alerts, {restarts} restarts")
     print(f"idle, its {len(memory) + 1} processes use {idle:.2%} of a core")
-    bounded = journal <= JOURNAL_MEGABYTES * 1.25
+    bounded = journal <= JOURNAL_MEGABYTES * 1.25 and file <= journal + MEGABYTES_AN_API * (len(apis) + 4)
     return (
         tests >= options.tests and seconds < LONGEST_SOAK and flat and bounded and idle < 0.01 and not alerts
     )

@@ -106,7 +106,7 @@ Task<bool> Flow::read_created(const Operation* creator) {
     if (!outcome.response.absent()) co_return !last;
     // A fault that is known is not worth the wait.
     if (session_.has_reported(created_not_found(*creator, *reader_, 0))) break;
-    if (!last) co_await session_.courier.clock().sleep(wait_for_consistency);
+    if (!last) co_await wait_for_second_look();
   }
   co_return false;
 }
@@ -237,8 +237,15 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     effort_.add(outcome);
     state_ = outcome.response.succeeded() ? outcome.resource(noun) : Json();
     if (!suspicious) co_return;
-    co_await session_.courier.clock().sleep(wait_for_consistency);
+    co_await wait_for_second_look();
   }
+}
+
+// Other workers make and retire many resources meanwhile, and must not take this one's parents for surplus.
+Task<> Flow::wait_for_second_look() {
+  for (Thing* held = thing_.get(); held != nullptr; held = held->parent.get()) ++held->in_use;
+  co_await session_.courier.clock().sleep(wait_for_consistency);
+  for (Thing* held = thing_.get(); held != nullptr; held = held->parent.get()) --held->in_use;
 }
 
 Task<> Flow::relate(Outcome written, Json before, Observer observe) {
@@ -257,7 +264,7 @@ Task<> Flow::relate(Outcome written, Json before, Observer observe) {
   for (const RelationTrial& first : trials) {
     if (first.held()) relations_.support(writer.name, first);
     if (first.held() || !relations_.is_open(writer.name, first.expression)) continue;
-    co_await session_.courier.clock().sleep(wait_for_consistency);
+    co_await wait_for_second_look();
     const auto read = goes_on() ? session_.case_about(*reader_, thing_) : std::nullopt;
     if (!read) co_return;
     Handling handling;

@@ -105,25 +105,31 @@ Replacements huge_texts(const Slot& slot, const Json& value, ValueMaker& maker) 
   return {Json(maker.marker() + std::string(slot.in_body() ? huge_text : 2000, 'a'))};
 }
 
-Replacements awkward_range(const Slot& slot, const Json& value, std::size_t first, std::size_t last) {
+Replacements awkward_range(const Slot& slot, const Json& value, std::size_t first, std::size_t last,
+                           bool appends) {
   Replacements all;
   // On the end of a URL or an address they would change its host.
   const bool appendable = is_free_text(slot, value) && !contains_any(string_of(value), {"://", "@", "."});
   for (std::size_t i = first; i < last && is_free_text(slot, value); ++i) {
     const std::string text(awkward_texts.at(i));
     const bool has_room = appendable && string_of(value).size() + text.size() <= slot.shape.length.most;
-    all.emplace_back(has_room && first == 0 ? string_of(value) + text : text);
+    all.emplace_back(has_room && appends ? string_of(value) + text : text);
   }
   return all;
 }
 
+// Real users send this every day, so it does not wait with the rest.
+Replacements foreign_letters(const Slot& slot, const Json& value, ValueMaker&) {
+  return awkward_range(slot, value, 0, 1, true);
+}
+
 Replacements awkward_first(const Slot& slot, const Json& value, ValueMaker&) {
-  return awkward_range(slot, value, 0, 4);
+  return awkward_range(slot, value, 1, 4, true);
 }
 
 Replacements awkward_rest(const Slot& slot, const Json& value, ValueMaker& maker) {
   const std::size_t first = 1 + maker.random().below(awkward_texts.size() - 4);
-  return awkward_range(slot, value, first, first + 4);
+  return awkward_range(slot, value, first, first + 4, false);
 }
 
 Replacements broken_text(const Slot& slot, const Json& value, ValueMaker&) {
@@ -186,14 +192,23 @@ Replacements other_types(const Slot& slot, const Json& value, ValueMaker&) {
 }
 
 constexpr Variation variation_table[] = {
-    {"left out", 0, leave_out},         {"each choice", 0, each_choice},
-    {"each example", 0, each_example},  {"each alternative", 0, each_alternative},
-    {"unknown id", 0, unknown_id},      {"number bounds", 0, number_bounds},
-    {"text lengths", 0, text_lengths},  {"array sizes", 0, array_sizes},
-    {"broken text", 1, broken_text},    {"wrong type", 1, wrong_type},
-    {"awkward text", 1, awkward_first}, {"object members", 1, object_members},
-    {"other types", 2, other_types},    {"huge numbers", 2, huge_numbers},
-    {"huge text", 2, huge_texts},       {"more awkward text", 2, awkward_rest},
+    {"left out", 0, leave_out},
+    {"each choice", 0, each_choice},
+    {"each example", 0, each_example},
+    {"each alternative", 0, each_alternative},
+    {"unknown id", 0, unknown_id},
+    {"number bounds", 0, number_bounds},
+    {"text lengths", 0, text_lengths},
+    {"array sizes", 0, array_sizes},
+    {"foreign letters", 0, foreign_letters},
+    {"broken text", 1, broken_text},
+    {"wrong type", 1, wrong_type},
+    {"awkward text", 1, awkward_first},
+    {"object members", 1, object_members},
+    {"other types", 2, other_types},
+    {"huge numbers", 2, huge_numbers},
+    {"huge text", 2, huge_texts},
+    {"more awkward text", 2, awkward_rest},
 };
 
 }  // namespace

@@ -15,6 +15,11 @@ namespace {
 constexpr int busy_timeout_ms = 15'000;
 constexpr int busy_pause_ms = 2;
 
+// In pages of 4 KB. The first is SQLite's own.
+constexpr int log_worth_copying = 1000;
+constexpr int log_worth_waiting_for = 4000;
+constexpr int wait_for_readers_ms = 1000;
+
 // Room to clean up and to say why work has paused; on a small disk, a tenth of it.
 constexpr std::uintmax_t spare_bytes = 32 << 20;
 
@@ -100,6 +105,32 @@ void SqliteDatabase::use_write_ahead_log() {
   }
   sqlite3_busy_handler(connection_.get(), wait_evenly, nullptr);
   check(result);
+  const auto after_commit = [](void* self, sqlite3*, const char*, int pages) {
+    static_cast<SqliteDatabase*>(self)->keep_log_short(pages);
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(connection_.get(), after_commit, this);
+}
+
+// SQLite starts its log anew only at a moment when nobody reads it, and among many bots that never comes. So
+// the writers stand still for the readers to finish; but not at every commit for one that does not, as a
+// backup.
+void SqliteDatabase::keep_log_short(int pages) {
+  if (pages < log_worth_copying) pages_at_failed_wait_ = 0;
+  if (pages < log_worth_copying) return;
+  if (pages < std::max(log_worth_waiting_for, 2 * pages_at_failed_wait_)) {
+    sqlite3_wal_checkpoint_v2(connection_.get(), "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
+    return;
+  }
+  int pauses = 0;
+  const auto wait_briefly = [](void* made, int /*tries*/) {
+    sqlite3_sleep(busy_pause_ms);
+    return ++*static_cast<int*>(made) * busy_pause_ms < wait_for_readers_ms ? 1 : 0;
+  };
+  sqlite3_busy_handler(connection_.get(), wait_briefly, &pauses);
+  sqlite3_wal_checkpoint_v2(connection_.get(), "main", SQLITE_CHECKPOINT_RESTART, nullptr, nullptr);
+  sqlite3_busy_handler(connection_.get(), wait_evenly, nullptr);
+  if (pauses * busy_pause_ms >= wait_for_readers_ms) pages_at_failed_wait_ = pages;
 }
 
 Problem SqliteDatabase::foreign_file() const {

@@ -32,7 +32,9 @@ class SqliteDatabase final : public Database {
 
  private:
   void enclose(const char* begin, const std::function<void()>& work);
+  void keep_log_short(int pages);
 
+  int pages_at_failed_wait_ = 0;
   std::string file_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>, std::less<>> statements_;
