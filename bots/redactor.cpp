@@ -150,7 +150,10 @@ void Redactor::apply(Exchange& exchange) {
     failure.message = scrub_message(std::move(failure.message), values);
   for (Note& note : exchange.notes) note.message = scrub_message(std::move(note.message), values);
   for (std::vector<Step>* steps : {&exchange.steps, &exchange.fuller_steps}) {
-    for (Step& step : *steps) step.request = apply_to_step(std::move(step.request));
+    for (Step& step : *steps) {
+      step.request = apply_to_step(std::move(step.request));
+      for (Capture& capture : step.captures) capture.value = scrub_message(std::move(capture.value), values);
+    }
   }
 }
 

@@ -177,19 +177,21 @@ Task<> Collector::check_unreadable() {
   }
 }
 
-Task<bool> Collector::has_been_replaced(std::string id) {
-  if (find(id) == nullptr) co_return false;
-  const LedgerEntry entry = *find(id);
-  if (entry.read_url.empty() || contains(entry.removal.url, entry.marker)) co_return false;
+Task<Collector::Tenure> Collector::check_tenure(std::string id) {
+  const LedgerEntry* nearest = find(id);
+  while (nearest != nullptr && nearest->read_url.empty()) nearest = find(nearest->parent);
+  if (nearest == nullptr || contains(nearest->removal.url, nearest->marker)) co_return Tenure::kept;
+  const LedgerEntry entry = *nearest;
   const Request request{"GET", entry.read_url};
   const Response read = co_await courier_.run_errand(request, entry.user, "cleanup");
+  if (read.absent()) co_return Tenure::kept;
   // Another worker may have changed or deleted it meanwhile.
+  const LedgerEntry* now = find(entry.id);
+  if (!read.succeeded() || now == nullptr) co_return Tenure::unknown;
   const Json body = parse_json(read.body).value.value_or(nullptr);
-  if (!read.succeeded() || find(id) == nullptr || matches_entry(entry, body) ||
-      matches_entry(*find(id), body))
-    co_return false;
+  if (matches_entry(entry, body) || matches_entry(*now, body)) co_return Tenure::kept;
   for (const auto& [other, held] : entries_) unproved_.insert(other);
-  co_return true;
+  co_return Tenure::lost;
 }
 
 Task<bool> Collector::still_matches(LedgerEntry entry) {

@@ -50,8 +50,10 @@ class Collector final : public ExchangeConsumer {
   // For someone else's resource that has come to carry our marker.
   void spare(std::string url) { spared_.insert(std::move(url)); }
 
-  // Reads the entry's resource. If its address now holds another, no entry is trusted unread any more.
-  Task<bool> has_been_replaced(std::string id);
+  enum class Tenure { kept, unknown, lost };
+  // Reads the entry's resource, or the nearest above it that can be read. Once one address is found to hold
+  // another's, no entry is trusted unread.
+  Task<Tenure> check_tenure(std::string id);
 
   // Deletes the resource of an entry, after those under it.
   Task<> release(std::string id);

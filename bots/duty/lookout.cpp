@@ -81,12 +81,15 @@ Task<Response> Lookout::deliver(Request request, Sender sender, std::string oper
   const bool by_first_user = sender.user == 0 && sender.credentials == Sender::Credentials::real;
   if (response.succeeded()) {
     bad_in_a_row_ = errors_in_a_row_ = 0;
+    shut_out_ = false;
     if (by_first_user && !operation.empty()) note_success(operation, request, response);
     co_return response;
   }
   ++bad_in_a_row_;
-  const bool shut_out = by_first_user && response.status == 401;
-  errors_in_a_row_ = is_server_trouble(response) || shut_out ? errors_in_a_row_ + 1 : 0;
+  // An API may refuse a request for its form before it looks at the credentials, which proves nothing of
+  // them.
+  shut_out_ = shut_out_ || (by_first_user && response.status == 401);
+  errors_in_a_row_ = is_server_trouble(response) || shut_out_ ? errors_in_a_row_ + 1 : 0;
   const std::uint64_t kind = kind_of_answer(operation, response);
   if (!outage_ && is_familiar(kind, response)) co_return response;
 

@@ -57,6 +57,7 @@ class Lookout {
   std::optional<std::string> outage_;
   int probes_ = 0;
   int bad_in_a_row_ = 0;
+  bool shut_out_ = false;  // by a 401 since the last success
   int errors_in_a_row_ = 0;
   int strain_ = 0;  // slow answers in a row
 };

@@ -67,6 +67,9 @@ Task<Replay> replay_fault(Crew crew, Fault fault, std::string earlier_url) {
   const bool shown = co_await fall_back(crew, &fault, earlier_url);
   if (!shown) co_return replay;
   replay = co_await replay_steps(crew, fault, earlier_url);
+  // The try that fell back has shown it, whatever these did.
+  if (replay.repeats == 0) replay.why = {"", fault.message};
+  replay.status = ++replay.repeats == ++replay.tries ? Replay::Status::failing : Replay::Status::flaky;
   replay.steps = std::move(fault.steps);
   co_return replay;
 }

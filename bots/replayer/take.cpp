@@ -75,6 +75,7 @@ class Performance {
     const std::vector<std::string> brought = names_brought_by(script_[index]);
     if (names_lost(script_[index])) {
       std::ranges::copy(brought, std::back_inserter(lost_));
+      script_[index] = cue_for(script_[index]).scene;
       if (later == 0) co_return stumble_;
       co_return std::nullopt;
     }
@@ -238,7 +239,8 @@ Task<bool> fall_back(Crew crew, Fault* fault, std::string earlier_url) {
   const Take take = co_await play_script(crew, &fuller, *script, true);
   if (take.ruling.kind != Ruling::Kind::shown) co_return false;
   fault->steps = std::move(fuller.steps);
-  fault->tries = fault->repeats = 0;
+  fault->message = take.ruling.why.message;
+  fault->tries = fault->repeats = 1;
   co_return true;
 }
 

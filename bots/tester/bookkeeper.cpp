@@ -90,10 +90,9 @@ Task<bool> Bookkeeper::aims_at_ours(Case write) {
   if (write.target != nullptr) things.push_back(write.target);
   const bool existed = std::ranges::all_of(things, &Thing::exists);
   for (const ThingPtr& thing : things) {
-    const bool replaced = co_await collector_.has_been_replaced(entry_above(&thing->primary()));
-    if (!replaced) continue;
-    session_.abandon_own();
-    co_return false;
+    const Collector::Tenure tenure = co_await collector_.check_tenure(entry_above(&thing->primary()));
+    if (tenure == Collector::Tenure::lost) session_.abandon_own();
+    if (tenure != Collector::Tenure::kept) co_return false;
   }
   co_return !existed || std::ranges::all_of(things, &Thing::exists);
 }

@@ -120,7 +120,10 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
 
   const auto is_new = [&](const Failure& failure) { return told_.insert(fault_id(failure)).second; };
   if (std::ranges::count_if(exchange.failures, is_new) == 0) return;
-  std::ranges::copy(firsts_around(sent, outcome.number), std::back_inserter(before));
+  // Nothing may come between a write and the read that judges it.
+  std::uint64_t start = outcome.number;
+  for (const auto& deed : handling.prelude) start = std::min(start, deed->number);
+  std::ranges::copy(firsts_around(sent, start), std::back_inserter(before));
   std::vector<Step> fuller = as_steps(last, before, handling);
   if (fuller.size() > exchange.steps.size()) exchange.fuller_steps = std::move(fuller);
 }
@@ -133,8 +136,10 @@ std::vector<Step> Chronicle::as_steps(const Draft& last, const Deeds& before,
     return draft.encode(settings_.base_url_of(*draft.operation));
   });
   senders.back().credentials = handling.credentials;
-  for (std::size_t i = 0; i < steps.size(); ++i)
+  for (std::size_t i = 0; i < steps.size(); ++i) {
     steps[i].request = courier_.as_evidence(std::move(steps[i].request), senders[i]);
+    for (Capture& capture : steps[i].captures) capture.value = courier_.secrets().mask(capture.value);
+  }
   return steps;
 }
 

@@ -97,7 +97,9 @@ Task<> FaultMinder::examine(std::string id) {
   // A try that was cut short says nothing.
   if (courier.missed() == missed && !outpost_.is_hindered()) {
     const bool is_newly_steady = attempt.replay.status == Replay::Status::failing && !fault->watch.confirmed;
-    if (is_newly_steady) co_await shrink(&examiner, id);
+    bool shrunk = false;
+    if (is_newly_steady) shrunk = co_await shrink(&examiner, id);
+    if (shrunk) attempt.replay.steps.clear();
     const std::string what = record_try(store, post_.api, id, attempt);
     if (!what.empty())
       post_.log("info",
@@ -106,15 +108,16 @@ Task<> FaultMinder::examine(std::string id) {
   co_await outpost_.clean_up(&collector, 1);
 }
 
-Task<> FaultMinder::shrink(Examiner* examiner, std::string id) {
+Task<bool> FaultMinder::shrink(Examiner* examiner, std::string id) {
   const std::optional<Fault> found = post_.store.fault(post_.api, id);
-  if (!found) co_return;
+  if (!found) co_return false;
   const std::optional<Fault> least = co_await examiner->shrink(*found, shrinking_budget);
-  if (!least) co_return;
+  if (!least) co_return false;
   post_.store.atomically(post_.api, [&] {
     const std::optional<Fault> stored = post_.store.fault(post_.api, id);
     if (stored && stored->fixed == least->fixed) post_.store.revise_fault(post_.api, *least);
   });
+  co_return true;
 }
 
 }  // namespace unrest

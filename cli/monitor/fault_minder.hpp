@@ -22,7 +22,7 @@ class FaultMinder {
   std::vector<Fault> due_faults(bool in_round);
   std::string reason_to_close(const Fault& fault) const;
   Task<> examine(std::string id);
-  Task<> shrink(Examiner* examiner, std::string id);
+  Task<bool> shrink(Examiner* examiner, std::string id);
 
   Post& post_;
   BotSetup& setup_;

@@ -197,7 +197,9 @@ TEST_CASE("After a restore gives our ids to other people, a monitor writes to no
 }
 
 TEST_CASE("An API that turns away every request is not healthy") {
-  Rig rig(two_reads, [](const Request& request) { return answer(request.url == "/hook" ? 204 : 401); });
+  Rig rig(two_reads, [](const Request& request) {
+    return answer(request.url == "/hook" ? 204 : request.url == "/a" ? 401 : 400);
+  });
   Watched watched(rig, "rate_limit: 50/s");
   CHECK(watched.alerts(1) == "api.down");
   CHECK(watched.stop() == 0);
