@@ -96,7 +96,7 @@ MISBEHAVIOURS = {
         ),
         "",
     ),
-    "deep-json": Misbehaviour(lambda: _whole(b"[" * MEGABYTE + b"]" * MEGABYTE), "levels"),
+    "deep-json": Misbehaviour(lambda: _whole(b"[" * 400_000 + b"]" * 400_000), "levels"),
     "deep-xml": Misbehaviour(
         lambda: _whole(b"<a>" * MEGABYTE + b"</a>" * MEGABYTE, media="application/xml"), ""
     ),

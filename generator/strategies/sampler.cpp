@@ -27,9 +27,11 @@ std::optional<Sample> Sampler::next(Mode mode) {
   for (int attempt = 0; attempt < tries_for_a_sample; ++attempt) {
     // Boundaries start from a valid request, so one is found first.
     const bool seeking = !memory_.has_seed() && attempt < tries_for_a_sample / 2;
-    const char* strategy = turn == 0 && attempt == 0 ? "examples"
-                           : seeking                 ? "random"
-                                                     : strategy_for(turn, mode);
+    // A walk may break many boundaries in a row.
+    const bool gives_up_walk = wanted == Mode::positive && attempt >= tries_for_a_sample / 2;
+    const char* strategy = turn == 0 && attempt == 0  ? "examples"
+                           : seeking || gives_up_walk ? "random"
+                                                      : strategy_for(turn, mode);
     Case subject = strategy_named(strategy).propose(memory_, world_, seeking ? Mode::positive : wanted);
     keep_dependencies(subject, world_);
     apply_value_rules(world_.rules, operation, subject.inputs, subject.varied, world_.random);

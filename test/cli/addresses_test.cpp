@@ -114,7 +114,7 @@ TEST_CASE("A creation repeats no value by which a listed resource could be keyed
       page["items"].push_back({{"id", 7000 + bay}, {"title", "Theirs"}, {"bay", bay}, {"floor", 2}});
     return answer(200, page);
   });
-  CHECK(rig.fuzz("--writes own --include-path /crates --include-path '/crates/{crateId}'")
+  CHECK(rig.fuzz("--writes own --include-path /crates --include-path '/crates/{crateId}' --max-requests 300")
             .reached("POST /crates"));
   CHECK(depot.harm == Texts{});
   // Crates share a floor, so that is no key.

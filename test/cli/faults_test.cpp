@@ -30,10 +30,11 @@ bool is_shaky(const std::string& path, int) {
 // A depot's crates, with `twist` between it and the client.
 using Twist = std::function<Response(Depot&, const Request&)>;
 
-Run run_twisted(const Twist& twist, int requests = 200) {
+Run run_twisted(const Twist& twist, int requests = 200, std::string_view strategy = "auto") {
   Depot depot;
   Rig rig(depot.document(), [&](const Request& request) { return twist(depot, request); });
-  return rig.fuzz(fmt::format("--max-requests {} --include-path-regex '^/crates(/[^/]+)?$'", requests));
+  return rig.fuzz(fmt::format("--max-requests {} --strategy {} --include-path-regex '^/crates(/[^/]+)?$'",
+                              requests, strategy));
 }
 
 // Answers as the depot would, with `status` if it succeeds, but keeps nothing of requests with this method.
@@ -125,7 +126,7 @@ TEST_CASE("A refused write that is stored and a PUT that appends are faults") {
           depot.rows[request.url]["title"] = title;
         return depot.handle(request);
       },
-      600);
+      600, "stateful");
   CHECK(stored.checks() == Texts{"refused_write_changed"});
   const Run appended = run_twisted([](Depot& depot, const Request& request) {
     const std::string old =

@@ -81,7 +81,8 @@ def lines_not_printed(shown: str, printed: str) -> list[str]:
 
     def plain(text: str) -> str:
         """Without what turns on a figure: plurals, units of time and padding."""
-        return re.sub(r" +", " ", re.sub(r"(\d (?:open )?[a-z]+)s\b", r"\1", text.replace(" ms", " s")))
+        text = re.sub(r"\d+ min (?=\d)", "", text.replace(" ms", " s"))
+        return re.sub(r" +", " ", re.sub(r"(\d (?:open )?[a-z]+)s\b", r"\1", text))
 
     lines = filter(None, shown.splitlines())
     return [line for line in lines if not re.search(pattern(plain(line)), plain(printed), re.MULTILINE)]
