@@ -19,17 +19,6 @@ bool is_update(const Operation& operation, const Part& part, const Thing& thing)
   return part.on_item && part.subject == thing.kind && is_one_of(operation.method, {"PUT", "PATCH"});
 }
 
-// A file that was created on a branch is found only by a read that names the branch.
-bool may_be_scoped(const Thing& created, const Operation& reader) {
-  const auto is_in_body = [](const auto& use) { return use.first.starts_with("/body/"); };
-  const auto may_name_scope = [](const Parameter& parameter) {
-    return parameter.in == Location::query && !parameter.required &&
-           Shape::of(parameter.schema).alternatives().front().likely_types() != type::boolean;
-  };
-  return created.creation != nullptr && std::ranges::any_of(created.creation->uses, is_in_body) &&
-         std::ranges::any_of(reader.parameters, may_name_scope);
-}
-
 }  // namespace
 
 Task<> Flow::run(const Operation* creator, const Operation* wanted) {
@@ -87,6 +76,7 @@ Task<> Flow::duplicate(Case creation, Outcome first) {
 }
 
 Task<bool> Flow::read_created(const Operation* creator) {
+  const std::shared_ptr<const Deed> creation = thing_->primary().creation;
   for (const bool last : {false, true}) {
     const auto read = reader_ != nullptr && !session_.exhausted()
                           ? session_.case_about(*reader_, thing_, last)
@@ -95,7 +85,7 @@ Task<bool> Flow::read_created(const Operation* creator) {
     Handling handling;
     handling.judge = [&](const Outcome& outcome) {
       const bool fair = last && is_undisturbed() && !read->guessed && !outcome.verdict.may_miss &&
-                        !may_be_scoped(thing_->primary(), *reader_);
+                        (creation == nullptr || !may_be_scoped(*creation, *reader_));
       return fair && outcome.response.absent()
                  ? std::optional(created_not_found(*creator, *reader_, outcome.response.status))
                  : std::nullopt;

@@ -11,6 +11,16 @@ constexpr int most_route_misses = 3;
 
 }  // namespace
 
+bool may_be_scoped(const Draft& creation, const Operation& reader) {
+  const auto is_in_body = [](const auto& use) { return use.first.starts_with("/body/"); };
+  const auto may_name_scope = [](const Parameter& parameter) {
+    return parameter.in == Location::query && !parameter.required &&
+           Shape::of(parameter.schema).alternatives().front().likely_types() != type::boolean;
+  };
+  return std::ranges::any_of(creation.uses, is_in_body) &&
+         std::ranges::any_of(reader.parameters, may_name_scope);
+}
+
 std::vector<Yield> Locator::yields_of(const Case& sent, const Response& response) const {
   const Part& part = session_.world.model.part_of(*sent.operation);
   std::vector<Yield> yields = sent.creates ? part.yields : std::vector<Yield>();
@@ -104,8 +114,8 @@ Task<Locator::Reading> Locator::read_back(ThingPtr thing, const Case* sent, bool
     co_await session_.courier.clock().sleep(wait_for_consistency);
   Handling handling;
   handling.judge = [&](const Outcome& outcome) {
-    const bool fair =
-        accuse && calm && calm == session_.calm_around(*thing) && !read->guessed && !outcome.verdict.may_miss;
+    const bool fair = accuse && calm && calm == session_.calm_around(*thing) && !read->guessed &&
+                      !outcome.verdict.may_miss && !may_be_scoped(*sent, *reader);
     return fair && outcome.response.absent()
                ? std::optional(created_not_found(*sent->operation, *reader, outcome.response.status))
                : std::nullopt;

@@ -8,6 +8,9 @@
 
 namespace unrest {
 
+// A file that was created on a branch is found only by a read that names the branch.
+bool may_be_scoped(const Draft& creation, const Operation& reader);
+
 // What an accepted creation made.
 struct Whereabouts {
   std::vector<ThingPtr> addresses;  // of one resource; the rest are aliases of the first
