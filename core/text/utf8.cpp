@@ -30,7 +30,11 @@ void append_character(std::string& text, char32_t character) {
 
 bool is_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
-    if (!next_character(text, at)) return false;
+    if (static_cast<unsigned char>(text[at]) < 0x80) {
+      ++at;  // most text is ASCII, and this is several times quicker
+    } else if (!next_character(text, at)) {
+      return false;
+    }
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #include "specs/document/yaml_indentation.hpp"
 
 #include "core/text/text.hpp"
+#include "specs/document/quick_yaml.hpp"
 #include "specs/document/source_builder.hpp"
 #include "specs/document/yaml_reader.hpp"
 
@@ -66,6 +67,7 @@ std::size_t find_indenting_tab(std::string_view text) {
 
 // Tabs have a clear meaning when every width that can be read at all gives the same structure.
 Result<Source> read_with_tabs(const std::string& name, std::string_view text, Reading reading) {
+  if (std::optional<Source> ordinary = read_ordinary_yaml(name, text, reading)) return *std::move(ordinary);
   Result<Source> as_written = read_yaml_text(name, text, reading);
   const std::size_t tab = as_written ? std::string_view::npos : find_indenting_tab(text);
   if (tab == std::string_view::npos) return as_written;

@@ -8,12 +8,19 @@
 namespace unrest {
 namespace {
 
+// A parser takes long to say what is wrong, so plain words never reach it.
+bool may_be_typed(std::string_view text) {
+  return !text.empty() && text == trim(text) &&
+         (is_digit(text.front()) || has(std::string_view("-[{"), text.front()) ||
+          is_one_of(text, {"true", "false"}));
+}
+
 Json typed_text(const std::string& text, const Shape& shape) {
   const Types types = shape.likely_types();
   const Fit as_text = fit_of(shape.roots, text, Role::request);
   if (as_text == Fit::yes && (types & type::string) != 0) return text;
-  const auto parsed = text == trim(text) ? parse_json(text).value : std::nullopt;
-  if (!parsed || parsed->is_string() || parsed->is_null()) return text;
+  const auto parsed = may_be_typed(text) ? parse_json(text).value : std::nullopt;
+  if (!parsed) return text;
   const bool expected =
       (type_of(*parsed) & types) != 0 || (parsed->is_number() && (types & type::number) != 0);
   if (!expected) return text;

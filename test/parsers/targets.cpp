@@ -24,6 +24,9 @@
 #include "oracle/traffic/traffic.hpp"
 #include "oracle/triage/baseline.hpp"
 #include "specs/document/overlay.hpp"
+#include "specs/document/quick_yaml.hpp"
+#include "specs/document/saved_text.hpp"
+#include "specs/document/yaml_reader.hpp"
 #include "specs/pattern/pattern.hpp"
 #include "specs/resources/model.hpp"
 #include "specs/schema/formats.hpp"
@@ -105,8 +108,23 @@ void feed_json(std::string_view bytes) {
   }
 }
 
+void compare_yaml_readers(std::string_view text, Reading reading) {
+  const auto quick = read_ordinary_yaml("file", text, reading);
+  if (!quick) return;
+  const auto library = read_yaml_text("file", text, reading);
+  promise(library && json_text(library->root) == json_text(quick->root),
+          "quick YAML reads as the library does");
+  const auto place = [](const SourceMark& mark) {
+    return std::tuple(mark.pointer_hash, mark.line, mark.column);
+  };
+  promise(std::ranges::equal(quick->marks, library->marks, {}, place, place) &&
+              std::ranges::equal(quick->problems, library->problems, {}, &Problem::text, &Problem::text),
+          "quick YAML names the same places");
+}
+
 void feed_source(std::string_view bytes) {
   for (const Reading reading : {Reading::lenient, Reading::exact}) {
+    if (const auto saved = decode_saved_text("file", bytes)) compare_yaml_readers(saved->text, reading);
     const auto source = read_source("file", bytes, reading);
     promise((source ? source->where("/a/0") : source.problem().where).starts_with("file"),
             "the file is named");

@@ -4,6 +4,7 @@
 #include "core/text/text.hpp"
 #include "core/text/utf8.hpp"
 #include "specs/document/openapi_source.hpp"
+#include "specs/document/quick_yaml.hpp"
 #include "test/support/catch.hpp"
 
 namespace unrest::source_test {
@@ -43,6 +44,19 @@ std::string wide(std::basic_string_view<Unit> text, bool big_endian) {
     }
   }
   return bytes;
+}
+
+TEST_CASE("Ordinary YAML is read quickly, and the rest is left to the library") {
+  const auto quickly = [](std::string_view text) {
+    const auto source = read_ordinary_yaml("f", text, Reading::lenient);
+    return source ? json_text(source->root) : "left";
+  };
+  CHECK(quickly("a:\n- b: [1, 'x']\n  c: two\n    lines # no more\nd: {}") ==
+        R"({"a":[{"b":[1,"x"],"c":"two lines"}],"d":{}})");
+  CHECK(quickly("a: >-\n  b\n  c\n\n  d\ne: \"\\U0001F600\"\n") == R"({"a":"b c\nd","e":"😀"})");
+  for (const char* rare :
+       {"a: &b 1\n", "a: b: c\n", "a: 1\n b: 2\n", "a: -\n\n  b\n", "a: 'b\n", "a: [b\n", "a: |\n  b"})
+    CHECK(quickly(rare) == "left");
 }
 
 TEST_CASE("A file reads the same in every usual encoding") {
