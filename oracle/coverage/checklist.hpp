@@ -8,6 +8,7 @@
 
 #include "core/exchange.hpp"
 #include "oracle/coverage/coverage.hpp"
+#include "oracle/coverage/property_tree.hpp"
 #include "specs/api/operation.hpp"
 
 namespace unrest {
@@ -19,53 +20,51 @@ struct Wish {
   std::optional<std::size_t> content;  // which of the operation's bodies, where it matters
 };
 
-// One thing to cover.
-struct CoverageItem {
-  Criterion criterion;
-  std::string name;
-  std::optional<Wish> wish;  // of an input
-  bool covered = false;
-  bool tried = false;  // its input was sent, or its status was seen
-};
-
-// All that the document gives one operation to cover, and what of that an exchange shows.
+// All that the document gives one operation to cover, as numbered items, and which of them an exchange shows.
 class Checklist {
  public:
   using Indexes = std::set<std::size_t>;
+  static constexpr std::size_t reached = 0;  // the item of the operation itself
 
-  explicit Checklist(const Operation& operation);
+  // The flows that end at the operation are the items from `first_flow()` on.
+  Checklist(const Operation& operation, const std::vector<std::string>& flows);
 
-  // Returns its index.
-  std::size_t add(Criterion criterion, std::string name, std::optional<Wish> wish = {});
+  std::size_t size() const { return items_.size() + properties_; }
+  std::size_t first_flow() const { return first_flow_; }
+  Criterion criterion_of(std::size_t item) const;
+  std::string name_of(std::size_t item) const;
+  // Only inputs have one, and they follow `reached`.
+  const Wish* wish_of(std::size_t item) const;
 
   Indexes inputs_of(const Exchange& exchange) const;
   Indexes outputs_of(const Exchange& exchange) const;
 
-  std::vector<CoverageItem> items;
-
  private:
-  // Lists are seen through, so that a list's items and a lone object have their properties alike.
-  struct Property {
+  struct Item {
+    Criterion criterion;
     std::string name;
-    std::size_t item = 0;
-    std::vector<Property> members;
+    std::optional<Wish> wish;
   };
   struct Answer {
+    const ResponseSpec* spec = nullptr;
     std::size_t status = 0;
     std::map<const Content*, std::size_t> types;
-    Property body;
+    PropertyTree body;
+    std::size_t properties_before = 0;
   };
 
+  // Returns its index.
+  std::size_t add(Criterion criterion, std::string name, std::optional<Wish> wish = {});
   void list_input(const std::string& pointer, const Schema* schema, std::optional<std::size_t> content);
   void list_bodies();
   void list_answer(const ResponseSpec& response, bool documents_success);
-  void list_properties(const std::string& status, const Schemas& schemas, Property& body);
-  static void find_properties(const Property& holder, const Json& value, Indexes& found);
 
   const Operation* operation_;
-  std::size_t reached_ = 0;
+  std::vector<Item> items_;  // the answers' properties are numbered after these
+  std::size_t properties_ = 0;
+  std::size_t first_flow_ = 0;
   std::map<int, std::size_t> classes_;
-  std::map<const ResponseSpec*, Answer> answers_;
+  std::vector<Answer> answers_;
   std::set<std::string> inputs_listed_;
 };
 

@@ -21,8 +21,12 @@ std::string final_segment(std::string_view url) {
   return percent_decode(path.substr(path.rfind('/') + 1));
 }
 
-std::string item_key(const CoverageItem& item) {
-  return std::string(criterion_table.at(row_of(item.criterion)).name) + " " + item.name;
+std::string criterion_name(Criterion criterion) {
+  return std::string(criterion_table.at(row_of(criterion)).name);
+}
+
+std::string item_key(const Checklist& checklist, std::size_t item) {
+  return criterion_name(checklist.criterion_of(item)) + " " + checklist.name_of(item);
 }
 
 std::string_view flow_verb(const Operation& operation) {
@@ -42,19 +46,21 @@ CoverageMeter::Entry* CoverageMeter::entry_of(const std::string& operation) {
   if (found == entries_.end()) return nullptr;
   Entry& entry = found->second;
   if (!entry.checklist) {
-    entry.checklist.emplace(*entry.operation);
-    list_flows(entry);
+    entry.checklist.emplace(*entry.operation, list_flows(entry));
+    entry.covered = entry.tried = std::vector<bool>(entry.checklist->size());
   }
   return &entry;
 }
 
-void CoverageMeter::list_flows(Entry& entry) const {
+// Returns their names.
+std::vector<std::string> CoverageMeter::list_flows(Entry& entry) const {
+  std::vector<std::string> names;
   const Operation* operation = entry.operation;
   const Part& part = model_.part_of(*operation);
   const auto add_flow = [&](const Kind* kind, std::string_view verb) {
     if (kind == nullptr || kind->creators.empty() || verb.empty()) return;
-    const std::string name = "create " + kind->noun + ", then " + std::string(verb);
-    entry.flows.push_back({kind, entry.checklist->add(Criterion::operation_flows, name), verb == "list"});
+    names.push_back("create " + kind->noun + ", then " + std::string(verb));
+    entry.flows.push_back({kind, verb == "list"});
   };
   add_flow(part.on_item                   ? part.subject
            : part.is_addressed_by_query() ? part.addressed
@@ -64,6 +70,7 @@ void CoverageMeter::list_flows(Entry& entry) const {
     if (yield.evidence == Evidence::collection && has(yield.kind->listers, operation))
       add_flow(yield.kind, "list");
   }
+  return names;
 }
 
 bool CoverageMeter::ends(const FlowEnd& flow, const Exchange& exchange) const {
@@ -102,8 +109,8 @@ Checklist::Indexes CoverageMeter::covered_by(const Exchange& exchange) {
   Checklist::Indexes covered = entry->checklist->outputs_of(exchange);
   if (!exchange.response.succeeded()) return covered;
   covered.merge(entry->checklist->inputs_of(exchange));
-  for (const FlowEnd& flow : entry->flows) {
-    if (ends(flow, exchange)) covered.insert(flow.item);
+  for (std::size_t flow = 0; flow < entry->flows.size(); ++flow) {
+    if (ends(entry->flows[flow], exchange)) covered.insert(entry->checklist->first_flow() + flow);
   }
   return covered;
 }
@@ -111,11 +118,10 @@ Checklist::Indexes CoverageMeter::covered_by(const Exchange& exchange) {
 void CoverageMeter::record(const Exchange& exchange) {
   Entry* entry = entry_of(exchange.operation);
   if (entry == nullptr || exchange.addendum != Addendum::none) return;
-  std::vector<CoverageItem>& items = entry->checklist->items;
   entry->statuses.insert(exchange.response.status);
-  for (const std::size_t index : covered_by(exchange)) items[index].covered = true;
+  for (const std::size_t index : covered_by(exchange)) entry->covered[index] = true;
   if (exchange.response.succeeded()) return note_creation(*entry->operation, exchange);
-  for (const std::size_t index : entry->checklist->inputs_of(exchange)) items[index].tried = true;
+  for (const std::size_t index : entry->checklist->inputs_of(exchange)) entry->tried[index] = true;
 }
 
 Json CoverageMeter::memory() const {
@@ -123,8 +129,9 @@ Json CoverageMeter::memory() const {
   for (const auto& [operation, entry] : entries_) {
     if (entry.statuses.empty()) continue;
     Json& own = memory[operation] = {{"statuses", entry.statuses}};
-    for (const CoverageItem& item : entry.checklist->items) {
-      if (item.covered || item.tried) own["items"][item_key(item)] = item.covered;
+    for (std::size_t item = 0; item < entry.checklist->size(); ++item) {
+      const bool covered = entry.covered[item];
+      if (covered || entry.tried[item]) own["items"][item_key(*entry.checklist, item)] = covered;
     }
   }
   return memory;
@@ -137,10 +144,10 @@ void CoverageMeter::recall(const Json& memory) {
     for (const Json& status : elements_of(member(own, "statuses"))) {
       if (status.is_number_integer()) entry->statuses.insert(status.get<int>());
     }
-    for (CoverageItem& item : entry->checklist->items) {
-      const Json& covered = member(member(own, "items"), item_key(item));
-      item.tried = item.tried || !covered.is_null();
-      item.covered = item.covered || covered == true;
+    for (std::size_t item = 0; item < entry->checklist->size(); ++item) {
+      const Json& covered = member(member(own, "items"), item_key(*entry->checklist, item));
+      if (!covered.is_null()) entry->tried[item] = true;
+      if (covered == true) entry->covered[item] = true;
     }
   }
 }
@@ -148,33 +155,35 @@ void CoverageMeter::recall(const Json& memory) {
 std::optional<Wish> CoverageMeter::next_wish(const Operation& operation) {
   Entry* entry = entry_of(operation.name);
   if (entry == nullptr) return std::nullopt;
-  const std::vector<CoverageItem>& items = entry->checklist->items;
-  for (std::size_t index = 0; index < items.size(); ++index) {
-    if (!items[index].wish || items[index].covered || entry->wishes_made[index] == tries_a_wish) continue;
-    ++entry->wishes_made[index];
-    return items[index].wish;
+  for (std::size_t item = Checklist::reached + 1; const Wish* wish = entry->checklist->wish_of(item);
+       ++item) {
+    if (entry->covered[item] || entry->wishes_made[item] == tries_a_wish) continue;
+    ++entry->wishes_made[item];
+    return *wish;
   }
   return std::nullopt;
 }
 
-std::string CoverageMeter::why_missing(const Entry& entry, const CoverageItem& item) const {
+std::string CoverageMeter::why_missing(const Entry& entry, std::size_t item) const {
   const auto answered = [&](const auto& test) { return std::ranges::any_of(entry.statuses, test); };
   if (entry.statuses.empty()) return "the operation was never sent";
-  switch (item.criterion) {
+  const std::string name = entry.checklist->name_of(item);
+  switch (entry.checklist->criterion_of(item)) {
     case Criterion::status_classes:
     case Criterion::status_codes: return "no request got this answer";
     case Criterion::output_content_types:
     case Criterion::response_properties:
       return answered([&](int status) {
         const ResponseSpec* response = entry.operation->response_for(status);
-        return response != nullptr && response->status == cut(item.name, " ").first;
+        return response != nullptr && response->status == cut(name, " ").first;
       })
                  ? "no answer with this status had it"
                  : "no request got this status";
     default: break;
   }
   if (!answered([](int status) { return status / 100 == 2; })) return "no request succeeded";
-  if (item.wish) return item.tried ? "every request with it failed" : "no valid request had it";
+  if (entry.checklist->wish_of(item) != nullptr)
+    return entry.tried[item] ? "every request with it failed" : "no valid request had it";
   const bool created =
       std::ranges::any_of(entry.flows, [&](const FlowEnd& flow) { return created_.contains(flow.kind); });
   return created ? "it never succeeded on a resource that the run created"
@@ -184,25 +193,30 @@ std::string CoverageMeter::why_missing(const Entry& entry, const CoverageItem& i
 OperationCoverage CoverageMeter::result_of(const Entry& entry, bool path_reached,
                                            const std::string& left_out) const {
   OperationCoverage result{entry.operation->name};
-  const auto count = [&](const CoverageItem& item) {
-    Share& share = result.shares.at(row_of(item.criterion));
-    ++share.total;
-    share.covered += item.covered ? 1 : 0;
-    if (item.covered || share.total - share.covered > gaps_named_a_criterion) return;
-    // Of an operation that was not sent, there is one thing to say.
-    if (entry.statuses.empty() && item.criterion != Criterion::operations) return;
-    result.gaps.push_back({std::string(criterion_table.at(row_of(item.criterion)).name), item.name,
-                           left_out.empty() ? why_missing(entry, item) : "left out: " + left_out});
+  const auto reason_for = [&](std::size_t item) {
+    return left_out.empty() ? why_missing(entry, item) : "left out: " + left_out;
   };
-  count({.criterion = Criterion::paths, .name = entry.operation->path, .covered = path_reached});
-  std::ranges::for_each(entry.checklist->items, count);
+  result.shares.at(row_of(Criterion::paths)) = {path_reached ? 1U : 0U, 1};
+  if (!path_reached && !entry.statuses.empty())
+    result.gaps.push_back(
+        {criterion_name(Criterion::paths), entry.operation->path, reason_for(Checklist::reached)});
+  for (std::size_t item = 0; item < entry.checklist->size(); ++item) {
+    const Criterion criterion = entry.checklist->criterion_of(item);
+    Share& share = result.shares.at(row_of(criterion));
+    ++share.total;
+    share.covered += entry.covered[item] ? 1 : 0;
+    if (entry.covered[item] || share.total - share.covered > gaps_named_a_criterion) continue;
+    // Of an operation that was not sent, there is one thing to say.
+    if (!entry.statuses.empty() || item == Checklist::reached)
+      result.gaps.push_back({criterion_name(criterion), entry.checklist->name_of(item), reason_for(item)});
+  }
   return result;
 }
 
 Coverage CoverageMeter::result(const std::map<std::string, std::string>& left_out) {
   std::map<std::string, bool> paths;
   for (const Operation* operation : model_.operations())
-    paths[operation->path] |= entry_of(operation->name)->checklist->items.front().covered;
+    paths[operation->path] |= entry_of(operation->name)->covered[Checklist::reached];
   Coverage coverage;
   for (const Operation* operation : model_.operations()) {
     const auto reason = left_out.find(operation->name);

@@ -31,22 +31,23 @@ class CoverageMeter {
   // Create a resource, and then send this operation about it.
   struct FlowEnd {
     const Kind* kind;
-    std::size_t item;
     bool lists;
   };
   struct Entry {
     const Operation* operation;
     std::optional<Checklist> checklist;  // made on first use
+    std::vector<bool> covered;           // by item
+    std::vector<bool> tried;             // its input was sent
     std::vector<FlowEnd> flows;
     std::set<int> statuses;
     std::map<std::size_t, int> wishes_made;
   };
 
   Entry* entry_of(const std::string& operation);
-  void list_flows(Entry& entry) const;
+  std::vector<std::string> list_flows(Entry& entry) const;
   void note_creation(const Operation& operation, const Exchange& exchange);
   bool ends(const FlowEnd& flow, const Exchange& exchange) const;
-  std::string why_missing(const Entry& entry, const CoverageItem& item) const;
+  std::string why_missing(const Entry& entry, std::size_t item) const;
   OperationCoverage result_of(const Entry& entry, bool path_reached, const std::string& left_out) const;
 
   const ResourceModel& model_;
