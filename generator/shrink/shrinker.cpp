@@ -54,6 +54,16 @@ bool is_marked_write(const Scene& scene, const Json& value) {
   return !is_read_method(scene.step.request.method) && shows_any_marker(json_text(value));
 }
 
+// Whether a required field would still carry each marker of this text.
+bool is_marked_anyway(const std::vector<std::pair<Slot, Json>>& inputs, const Json& text) {
+  const std::vector<std::string> markers = markers_in(text.is_string() ? string_of(text) : "");
+  return !markers.empty() && std::ranges::all_of(markers, [&](const std::string& marker) {
+    return std::ranges::any_of(inputs, [&](const auto& input) {
+      return input.first.required && input.first.is_body_field() && carries_marker(input.second, marker);
+    });
+  });
+}
+
 std::optional<Json> bare_marker(const Slot& slot, const Json& value) {
   const std::vector<std::string> words = markers_in(value.is_string() ? string_of(value) : "");
   const bool fits = !words.empty() && fit_of(slot.declared, words.front(), Role::request) == Fit::yes;
@@ -183,12 +193,13 @@ Shrinker::Cuts Shrinker::optional_inputs(std::ptrdiff_t depth) const {
   const std::vector<Capture> marks = stand_ins(captures_of(base_));
   Cuts cuts;
   for (std::size_t i = 0; i < base_.size(); ++i) {
-    for (const auto& [slot, value] : open_inputs(base_[i], marks, *rules_)) {
+    const auto inputs = open_inputs(base_[i], marks, *rules_);
+    for (const auto& [slot, value] : inputs) {
       // Without its id, a write may apply to everything.
       const bool aims_write =
           !is_read_method(base_[i].step.request.method) && holds_id(slot.name, value, marks);
-      if (!slot.required && !aims_write && !is_marked_write(base_[i], value) &&
-          std::ranges::count(slot.pointer, '/') == depth)
+      const bool marks_write = is_marked_write(base_[i], value) && !is_marked_anyway(inputs, value);
+      if (!slot.required && !aims_write && !marks_write && std::ranges::count(slot.pointer, '/') == depth)
         cuts.push_back({i, {slot.pointer}});
     }
   }
