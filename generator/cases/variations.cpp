@@ -6,6 +6,7 @@
 #include "generator/values/numbers.hpp"
 #include "specs/resources/naming.hpp"
 #include "specs/schema/formats.hpp"
+#include "specs/schema/validate.hpp"
 
 namespace unrest {
 namespace {
@@ -212,6 +213,16 @@ constexpr Variation variation_table[] = {
 };
 
 }  // namespace
+
+Replacements Variation::replacements(const Slot& slot, const Json& value, ValueMaker& maker,
+                                     Keep keep) const {
+  Replacements made = vary(slot, value, maker);
+  if (keep == Keep::all) return made;
+  std::erase_if(made, [&](const std::optional<Json>& other) {
+    return other ? fit_of(slot.declared, *other, Role::request) == Fit::no : slot.required;
+  });
+  return made;
+}
 
 std::span<const Variation> all_variations() {
   return variation_table;

@@ -47,7 +47,7 @@ void BoundaryWalk::plan(const Case& base, const World& world) {
   ++passes_;
 }
 
-void BoundaryWalk::step(Case& base, const World& world) {
+void BoundaryWalk::step(Case& base, const World& world, Keep keep) {
   ValueMaker maker(world.random, world.today, fill::least, base.marker);
   while (pending_.empty()) {
     if (next_ == stops_.size()) plan(base, world);
@@ -63,8 +63,9 @@ void BoundaryWalk::step(Case& base, const World& world) {
     const Slot& slot = slots_[stop.slot];
     const Json* accepted = find_at(base.inputs.values, slot.pointer);
     const Json& made = *find_at(donor_.values, slot.pointer);
-    for (auto& value : stop.variation->vary(
-             slot, accepted != nullptr && type_of(*accepted) == type_of(made) ? *accepted : made, maker)) {
+    for (auto& value : stop.variation->replacements(
+             slot, accepted != nullptr && type_of(*accepted) == type_of(made) ? *accepted : made, maker,
+             keep)) {
       if (value || accepted != nullptr || slot.required) pending_.push_back({slot.pointer, std::move(value)});
     }
     std::ranges::reverse(pending_);

@@ -11,7 +11,7 @@ namespace unrest {
 class BoundaryWalk {
  public:
   // Changes `base`, which should be a request that the API accepts.
-  void step(Case& base, const World& world);
+  void step(Case& base, const World& world, Keep keep);
   // The share of the first pass that is still to come.
   double unwalked() const;
 

@@ -15,15 +15,19 @@ namespace {
 constexpr int adaptive_candidates = 6;
 constexpr std::size_t adaptive_history = 40;
 
+Keep keep_for(Mode mode) {
+  return mode == Mode::positive ? Keep::fitting : Keep::all;
+}
+
 Case propose_example(OperationMemory& memory, const World& world, Mode mode) {
   Case subject = memory.fresh_case(world, {memory.examples_sent++ < 4 ? 0 : 0.3, 1, 0});
   if (mode == Mode::negative) vary_one_input(subject, world);
   return subject;
 }
 
-Case propose_boundary(OperationMemory& memory, const World& world, Mode) {
+Case propose_boundary(OperationMemory& memory, const World& world, Mode mode) {
   Case subject = memory.seeded_case(world, true);
-  memory.walk.step(subject, world);
+  memory.walk.step(subject, world, keep_for(mode));
   return subject;
 }
 
@@ -48,7 +52,7 @@ Case propose_perturbation(OperationMemory& memory, const World& world, Mode mode
   if (mode != Mode::positive && subject.inputs.body() != nullptr && world.random.chance(0.04)) {
     subject.damage = &world.random.pick(all_damage());
   } else if (mode == Mode::negative || world.random.chance(0.7)) {
-    vary_one_input(subject, world);
+    vary_one_input(subject, world, keep_for(mode));
   }
   world.marker.renew(subject.inputs.values, subject.marker);
   return subject;
@@ -74,8 +78,9 @@ Case propose_farthest(OperationMemory& memory, const World& world, Mode mode) {
     add_features(candidate.inputs.values, 0, features);
     std::ranges::sort(features);
     double distance = 1;
+    std::vector<std::uint64_t> shared;
     for (const auto& earlier : memory.recent) {
-      std::vector<std::uint64_t> shared;
+      shared.clear();
       std::ranges::set_intersection(features, earlier, std::back_inserter(shared));
       distance =
           std::min(distance, 1 - static_cast<double>(shared.size()) /
@@ -151,7 +156,7 @@ bool suits_mode(const Verdict& verdict, Mode mode) {
   return mode == Mode::positive ? verdict.validity == Validity::valid : verdict.validity == Validity::invalid;
 }
 
-void vary_one_input(Case& subject, const World& world) {
+void vary_one_input(Case& subject, const World& world, Keep keep) {
   std::vector<Slot> slots = slots_of(*subject.operation, subject.inputs);
   std::erase_if(slots, [&](const Slot& slot) { return !is_worth_varying(slot, *subject.operation, world); });
   ValueMaker maker(world.random, world.today, fill::least, subject.marker);
@@ -159,7 +164,8 @@ void vary_one_input(Case& subject, const World& world) {
   for (int attempt = 0; attempt < 20 && !slots.empty(); ++attempt) {
     const Slot& slot = world.random.pick(slots);
     const Replacements replacements =
-        world.random.pick(all_variations()).vary(slot, *find_at(subject.inputs.values, slot.pointer), maker);
+        world.random.pick(all_variations())
+            .replacements(slot, *find_at(subject.inputs.values, slot.pointer), maker, keep);
     if (replacements.empty()) continue;
     apply_edit(subject.inputs.values, {slot.pointer, world.random.pick(replacements)}, nullptr);
     subject.varied = slot.pointer;

@@ -41,6 +41,6 @@ std::vector<const Strategy*> strategies_for(const OperationMemory& memory,
                                             const std::vector<const Strategy*>& chosen);
 
 // Replaces one input by one of its variations, and says which.
-void vary_one_input(Case& subject, const World& world);
+void vary_one_input(Case& subject, const World& world, Keep keep = Keep::all);
 
 }  // namespace unrest
