@@ -254,7 +254,7 @@ Findings Session::check(const Case& sent, const Request& request, const Outcome&
 void Session::learn(const Case& sent, Outcome& outcome, const std::vector<Failure>& failures) {
   const Operation& operation = *sent.operation;
   const Response& response = outcome.response;
-  standing_of(operation).record(response, has(operation.path, '{'));
+  standing_of(operation).record(response, has(operation.path, '{'), outcome.number);
   inventory.observe(sent, response, outcome.body, sent_);
   outcome.gain = novelty_.gain(sent, response, outcome.body, failures, marker.run());
   outcome.reward = settings.steering->worth_of(outcome.gain);

@@ -18,13 +18,16 @@ constexpr Duration idle_wait = std::chrono::milliseconds(10);
 constexpr std::uint64_t least_stall = 400;  // requests without anything new
 constexpr std::uint64_t stall_an_operation = 25;
 
+using SurveyPlace = std::tuple<int, std::ptrdiff_t, int>;
+constexpr SurveyPlace before_deletes = {2, 0, 0};
+
 // Reads come first, to learn what exists before anything of ours does. Then, level by level, creators,
 // reads and changes; deletes come last, and from the bottom up.
-std::tuple<int, std::ptrdiff_t, int> survey_place(const Operation& operation, const Part& part) {
+SurveyPlace survey_place(const Operation& operation, const Part& part) {
   const auto depth = std::ranges::count(operation.path, '{');
   const bool reads = is_read_method(operation.method);
   if (reads && depth == 0) return {0, 0, 0};
-  if (operation.method == "DELETE") return {2, -depth, 0};
+  if (operation.method == "DELETE") return {3, -depth, 0};
   return {1, part.creates() && part.on_item ? depth - 1 : depth, part.creates() ? 0 : reads ? 1 : 2};
 }
 
@@ -76,7 +79,7 @@ Task<> Tester::close_open_cases() {
 Task<> Tester::survey() {
   const ResourceModel& model = session_.world.model;
   for (int round = 0; round < std::ssize(survey_patience); ++round) {
-    std::map<std::tuple<int, std::ptrdiff_t, int>, Queue> stages;
+    std::map<SurveyPlace, Queue> stages;
     for (const Operation* operation : session_.settings.operations) {
       const Standing& standing = session_.standing_of(*operation);
       // Lists are read again once there may be something of ours in them.
@@ -87,8 +90,24 @@ Task<> Tester::survey() {
         stages[survey_place(*operation, model.part_of(*operation))].push_back(operation);
       }
     }
-    for (auto& [place, queue] : stages) co_await visit_all(std::move(queue), round);
+    if (round == 0 && uses("stateful")) stages.try_emplace(before_deletes);
+    for (auto& [place, queue] : stages) {
+      if (place == before_deletes) queue = lists_not_found();
+      co_await visit_all(std::move(queue), round);
+    }
   }
+}
+
+// Some servers answer 404 for a list that is empty, which it may no longer be.
+Tester::Queue Tester::lists_not_found() {
+  Queue lists;
+  for (const Operation* operation : session_.settings.operations) {
+    const Standing& standing = session_.standing_of(*operation);
+    const bool not_found = standing.successes == 0 && standing.hopeless > 0 && standing.turned_away == 0;
+    if (not_found && operation->method == "GET" && !session_.world.model.part_of(*operation).yields.empty())
+      lists.push_back(operation);
+  }
+  return lists;
 }
 
 Task<> Tester::visit_all(Queue queue, int round) {
@@ -179,6 +198,32 @@ bool Tester::is_turned_away() {
     return standing.requests > 0 && standing.unauthorized == standing.requests;
   });
   return shut > 0 && 2 * shut >= std::ssize(operations);
+}
+
+std::optional<std::vector<std::string>> Tester::writes_before_lockout() {
+  const TesterSettings& settings = session_.settings;
+  Queue reached = settings.operations;
+  std::erase_if(reached,
+                [&](const Operation* operation) { return session_.standing_of(*operation).successes == 0; });
+  Queue lost = reached;
+  std::erase_if(lost,
+                [&](const Operation* operation) { return session_.standing_of(*operation).turned_away < 2; });
+  // Some APIs answer 403 for an id that they do not know.
+  const auto lost_without_ids =
+      std::ranges::count_if(lost, [](const Operation* operation) { return !has(operation->path, '{'); });
+  if (lost_without_ids < 2 || 2 * lost.size() < reached.size()) return std::nullopt;
+
+  const auto last_success = [&](const Operation* operation) {
+    return session_.standing_of(*operation).last_success;
+  };
+  const std::uint64_t end = last_success(std::ranges::max(lost, {}, last_success));
+  std::vector<std::string> writes;
+  for (const Operation* operation : reached) {
+    const bool was_in_flight =
+        last_success(operation) + settings.workers > end && last_success(operation) <= end + settings.workers;
+    if (was_in_flight && !is_read_method(operation->method)) writes.push_back(operation->name);
+  }
+  return writes;
 }
 
 Task<> Tester::take_leave() {

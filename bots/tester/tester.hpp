@@ -25,6 +25,8 @@ class Tester {
 
   // Whether at least half of the operations have only ever asked for other credentials.
   bool is_turned_away();
+  // If most of what worked has come to be turned away: the last writes that worked, one of which may be why.
+  std::optional<std::vector<std::string>> writes_before_lockout();
   const RelationBook& relations() const { return relations_; }
   // For sending the steps of a fault again.
   Crew crew() { return {session_, bookkeeper_, explorer_}; }
@@ -33,6 +35,7 @@ class Tester {
   using Queue = std::vector<const Operation*>;
 
   Task<> survey();
+  Queue lists_not_found();
   Task<> close_open_cases();
   Task<> visit_all(Queue queue, int round);
   Task<> visit_each(Queue* queue, int round);

@@ -132,6 +132,8 @@ class FuzzRun {
     report.dependencies = learning.rules();
     report.lessons_recalled = learning.recalled();
     std::ranges::move(learning.notes(), std::back_inserter(report.notes));
+    if (const auto writes = tester_->writes_before_lockout(); writes && has_credentials(settings.api))
+      report.notes.push_back(lockout_note(*writes));
     if (cut_short_) report.problems.insert(report.problems.begin(), *cut_short_);
     std::map<std::string, std::string> left_out;
     for (const Heading* heading : plan_.selected) {

@@ -53,9 +53,20 @@ bool was_turned_away(const Report& report) {
   return mostly_answered(report, 401);
 }
 
+Note lockout_note(const std::vector<std::string>& last_writes) {
+  const std::string cause = last_writes.empty()
+                                ? "if they expired, let Unrest log in by itself under `auth` in unrest.yaml"
+                                : "unless they expired, " + join(last_writes, " or ") +
+                                      " ended them: leave it out with --exclude-name";
+  return {"lockout", "", "the credentials stopped working during the run; " + cause};
+}
+
 std::vector<std::string> advise(const Report& report, const Api& api, bool has_credentials) {
   std::vector<std::string> steps;
-  if (was_turned_away(report) || mostly_answered(report, 403)) {
+  if (const auto lockout = std::ranges::find(report.notes, "lockout", &Note::kind);
+      lockout != report.notes.end()) {
+    steps.push_back(lockout->message);
+  } else if (was_turned_away(report) || mostly_answered(report, 403)) {
     steps.push_back(fmt::format(
         "most answers were {}, so {}; pass {}", was_turned_away(report) ? 401 : 403,
         has_credentials ? "the credentials are wrong, expired or too weak" : "the API wants credentials",

@@ -37,7 +37,9 @@ bool logs_out(const Operation& operation) {
 // Would end our session, or change the credentials that we were given.
 bool locks_us_out(const Operation& operation) {
   const std::string outline = plain_name(path_outline(operation.path));
-  if (has(operation.path, '{')) return false;
+  // What /revoke/{prefix} ends is no resource that we know, unlike that of /keys/{id}/revoke.
+  if (has(operation.path, '{'))
+    return !is_read_method(operation.method) && has(words_of(cut(operation.path, "{").first), "revoke");
   if (logs_out(operation) || contains(outline, "shutdown")) return true;
   if (is_read_method(operation.method)) return false;
   const bool on_credentials =

@@ -2,12 +2,14 @@
 
 namespace unrest {
 
-void Standing::record(const Response& response, bool has_ids) {
+void Standing::record(const Response& response, bool has_ids, std::uint64_t number) {
   const int status = response.status;
   ++requests;
   idle_turns = 0;
   successes += response.succeeded() ? 1 : 0;
   unauthorized += status == 401 ? 1 : 0;
+  turned_away = status == 401 || status == 403 ? turned_away + 1 : 0;
+  if (response.succeeded()) last_success = number;
   conflicts += status == 409 ? 1 : 0;
   timeouts += response.trouble == Trouble::timeout ? 1 : 0;
   const bool shut =

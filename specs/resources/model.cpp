@@ -42,6 +42,13 @@ std::string noun_of(std::string_view segment) {
   return singular(plain_name(segment));
 }
 
+// Whether the first `literals` segments end as those of /users/id/{id} do, in one that only says by what.
+// Only an id is sure to pick one resource: /tasks/by-tag/{tag} may delete many.
+bool ends_in_by_id(const std::vector<std::string>& segments, std::size_t literals) {
+  return literals > 1 && !has(segments[literals - 2], '{') &&
+         is_one_of(plain_name(segments[literals - 1]), {"id", "byid", "uuid", "byuuid"});
+}
+
 // The named schema of what a successful answer holds, looking through a list or an envelope.
 const Schema* answered_schema(const Operation& operation, bool through_lists) {
   const auto success = std::ranges::find_if(operation.responses, [](const ResponseSpec& response) {
@@ -158,6 +165,7 @@ void ResourceModel::place(const Operation& operation) {
       kind = &kinds_.emplace_back(Kind{.index = kinds_.size(), .parent = part.subject});
       kind->collection = outline_of(segments, literals);
       name_keys(*kind, operation, segments, i + 1);
+      if (ends_in_by_id(segments, literals)) by_collection_.emplace(outline_of(segments, --literals), kind);
       kind->noun = literals > 0 && !has(segments[literals - 1], '{') ? noun_of(segments[literals - 1]) : "";
       if (kind->noun.empty() && !kind->keys.empty()) kind->noun = referent_of(kind->keys.back()->name);
       by_noun_[kind->noun].push_back(kind);

@@ -15,6 +15,30 @@ TEST_CASE("Every operation is reached with ids from bodies or envelopes or Locat
   }
 }
 
+TEST_CASE("A resource is reached by a path that says by what, and a list once it has ceased to be a 404") {
+  const std::string document = openapi(R"(
+  /pens: {post: &any {responses: {default: {description: Any, content: {application/json: {schema: {}}}}}}}
+  /pens/id: {get: *any}
+  /pens/id/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get: *any
+    delete: *any)");
+  Texts pens;
+  Rig rig(document, [&, serial = 7300](const Request& request) mutable {
+    if (request.method == "POST")
+      return answer(201, {{"id", *pens.insert(fmt::format("p{}", ++serial)).first}});
+    if (request.url == "/pens/id") return answer(pens.empty() ? 404 : 200, Json::object());
+    const auto pen = pens.find(request.url.substr(request.url.rfind('/') + 1));
+    if (pen == pens.end()) return answer(404, Json::object());
+    const Json shown = {{"id", *pen}};
+    if (request.method == "DELETE") pens.erase(pen);
+    return answer(200, shown);
+  });
+  CHECK(rig.fuzz("--mode positive --max-requests 20").unreached() == Texts{});
+  rig.log();
+  CHECK(pens.empty());
+}
+
 TEST_CASE("Ids in a listing are used and each child is asked of its own parent") {
   const std::string document = openapi(R"(
   /fleets: {get: &read {responses: {200: {description: Found, content: {application/json: {schema: {}}}}}}}
@@ -161,6 +185,26 @@ TEST_CASE("When most answers are 401 the run says what to pass") {
   CHECK(contains(without.out, "-H 'X-Staff-Key: KEY'"));
   CHECK(contains(rig.fuzz("--max-requests 20 -H 'X-Staff-Key: stale-key'").out, "wrong, expired"));
   CHECK_FALSE(contains(Rig(guarded).fuzz("--mode positive --max-requests 20").out, "most answers"));
+}
+
+TEST_CASE("When the credentials stop working the run names the write that came last") {
+  const std::string document = openapi(R"(
+  /a: {get: &plain {responses: {204: {description: Done}, 403: {description: No}}}}
+  /b: {get: *plain}
+  /c: {get: *plain}
+  /doors: {post: *plain}
+  /keys/turn: {post: *plain})");
+  for (const bool all_shut : {true, false}) {
+    bool turned = false;
+    Rig rig(document, [&](const Request& request) {
+      const bool shut = turned && (all_shut || request.url == "/a");
+      turned = turned || (request.method == "POST" && request.url == "/keys/turn");
+      return answer(shut ? 403 : 204);
+    });
+    const Run run = rig.fuzz("--writes all --mode positive -H 'Authorization: Bearer sesame-4471'");
+    CHECK(contains(run.out, "unless they expired, POST /keys/turn ended them") == all_shut);
+    CHECK(contains(run.out, "stopped working") == all_shut);
+  }
 }
 
 TEST_CASE("When most answers are 404 the run points to the base path") {

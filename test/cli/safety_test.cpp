@@ -175,6 +175,15 @@ TEST_CASE("Nothing is created under writes own when the filters leave out its de
   CHECK(depot.added() == Texts{});
 }
 
+TEST_CASE("A delete by a tag is not taken for a delete of one of our resources") {
+  const std::string document = openapi(R"(
+  /tasks: {post: &any {responses: {default: {description: Any}}}}
+  /tasks/{id}: {parameters: [{name: id, in: path, required: true, schema: {type: string}}], delete: *any}
+  /tasks/by-tag/{tag}: {parameters: [{name: tag, in: path, required: true, schema: {type: string}}], delete: *any})");
+  Rig rig(document, always(answer(201, {{"id", "5f0c2d9e-41b7"}, {"tag", "default"}})));
+  CHECK(rig.fuzz().left_out() == Texts{"DELETE /tasks/by-tag/{tag}"});
+}
+
 TEST_CASE("Our own account and token survive writes all") {
   const std::string document = openapi(R"(
   /me:
@@ -183,6 +192,9 @@ TEST_CASE("Our own account and token survive writes all") {
     delete: &act
       responses: {204: {description: Done}, 4XX: {description: Refused}}
   /logout: {post: *act}
+  /leases/revoke-prefix/{prefix}:
+    parameters: [{name: prefix, in: path, required: true, schema: {enum: [auth]}}]
+    post: *act
   /users: {get: *show}
   /users/{userId}:
     parameters: [{name: userId, in: path, required: true, schema: {type: integer, minimum: 1, maximum: 9}}]
@@ -204,7 +216,8 @@ TEST_CASE("Our own account and token survive writes all") {
   });
   rig.fuzz("--writes all --max-requests 400 -H 'Authorization: Bearer sesame-4471'");
   const Texts sent = rig.targets();
-  for (const char* fatal : {"DELETE /me", "POST /logout", "DELETE /users/1", "DELETE /tokens/1"}) {
+  for (const char* fatal : {"DELETE /me", "POST /logout", "POST /leases/revoke-prefix/auth",
+                            "DELETE /users/1", "DELETE /tokens/1"}) {
     INFO(fatal);
     CHECK_FALSE(sent.contains(fatal));
   }
