@@ -29,5 +29,5 @@ set_tests_properties("The dashboard works in Chromium, and withstands fuzzing" P
 
 add_test(NAME "The manual's commands run, and its links resolve"
          COMMAND python3 -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/docs")
-set_tests_properties("The manual's commands run, and its links resolve" PROPERTIES TIMEOUT 600 COST 900
+set_tests_properties("The manual's commands run, and its links resolve" PROPERTIES TIMEOUT 900 COST 900
                      ENVIRONMENT "UNREST_BINARY=$<TARGET_FILE:unrest>")

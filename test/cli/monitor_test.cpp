@@ -128,6 +128,37 @@ TEST_CASE("A monitor alerts once for a fault and once for its end, and takes an 
       log, [](const Request& request) { return request.method == "GET" || request.url == "/hook"; }));
 }
 
+TEST_CASE("A monitor keeps an ignored fault, and alerts only for another") {
+  std::atomic<int> a_status = 200;
+  Rig rig(replace_all(two_reads, "/a:", "/c: {get: {responses: {200: {description: ok}}}}\n  /a:"),
+          [&](const Request& request) {
+            if (request.url == "/b") return answer(500, {{"error", "the shelf is bent"}});
+            return request.url == "/a" ? answer(a_status, {{"error", "no such table"}}) : answer(200);
+          });
+  Watched watched(rig, "rate_limit: 20/s, ignore: [{operation: GET /b, reason: known}]");
+  watched.await([&] {
+    return std::ranges::any_of(watched.store->faults("shop"),
+                               [](const Fault& fault) { return fault.watch.confirmed; });
+  });
+  a_status = 500;
+  watched.alerts(1);
+  CHECK(watched.stop() == 0);
+  for (const Request& request : rig.log())
+    CHECK_FALSE(contains(request.body.value_or(""), "the shelf is bent"));
+}
+
+TEST_CASE("A tester that a reload removes ends, and is forgotten") {
+  Rig rig(two_reads, always(answer(200)));
+  Watched watched(rig, "rate_limit: 10/s, bots: [{name: kept}, {name: dropped}]");
+  const std::int64_t pid = watched.await_state("dropped", "running").pid;
+  watched.configure("rate_limit: 10/s, bots: [{name: kept}]");
+  watched.signal(SIGHUP);
+  watched.await([&] { return watched.bot("dropped").name.empty(); });
+  CHECK_FALSE(is_alive(pid));
+  watched.await_state("kept", "running");
+  CHECK(watched.stop() == 0);
+}
+
 TEST_CASE("A certificate that is about to expire is told on Slack") {
   const Certificate authority("authority");
   const Certificate expiring("api", &authority, "IP:127.0.0.1");

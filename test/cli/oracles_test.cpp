@@ -191,6 +191,18 @@ TEST_CASE("A hand-written oracle fails fuzz, but not for a request that is inval
   CHECK(contains(with_oracle("response.pgae == 1").out, "applied to no answer"));
 }
 
+TEST_CASE("A broken oracle is replayed by that oracle") {
+  int skew = 1;
+  Rig rig(openapi(echo_paths), pager(skew));
+  rig.files.write("o.yaml", "format: 1\noracles:\n  GET /items:\n    - response.page == input.page\n");
+  CHECK(rig.fuzz("-c invariant --oracles o.yaml").status == 1);
+  CHECK(rig.run("replay --oracles o.yaml").status == 1);
+  skew = 0;
+  const Run mended = rig.run("replay --oracles o.yaml");
+  CHECK(mended.status == 0);
+  CHECK(contains(mended.out, "fixed"));
+}
+
 // The parts of Postman's sandbox that the script uses.
 const char* const postman_stand_in = R"(
   const collection = JSON.parse(require("fs").readFileSync("c.json"));

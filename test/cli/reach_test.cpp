@@ -168,6 +168,23 @@ TEST_CASE("A login is repeated when its token expires") {
   CHECK(logins <= 8);
 }
 
+TEST_CASE("A key that the document has no one place for is refused before anything is sent") {
+  const auto refusal = [](const std::string& document, const std::string& auth) {
+    Rig rig(document);
+    const Run run = rig.fuzz(rig.configure("auth: " + auth));
+    CHECK(run.status == 2);
+    CHECK(rig.log().empty());
+    return run.err;
+  };
+  const std::string two_keys =
+      replace_all(guarded, "{staff: {", "{guest: {type: apiKey, in: query, name: k}, staff: {");
+  CHECK(contains(refusal(two_keys, "{api_key: sesame-4471}"), "as one of guest, staff"));
+  CHECK(contains(refusal(guarded, "{schemes: {staf: sesame-4471}}"), "did you mean staff"));
+  CHECK(contains(
+      refusal(replace_all(guarded, "type: apiKey", "type: http, scheme: basic"), "{api_key: sesame-4471}"),
+      "under `headers` or `query`"));
+}
+
 TEST_CASE("A refused login ends the run before any operation is sent") {
   Rig rig(guarded, always(answer(401, {{"error", "sesame-4471 is wrong"}})));
   const Run run = rig.fuzz(rig.configure(login));

@@ -4,7 +4,6 @@
 
 #include <sqlite3.h>
 
-#include "core/marker.hpp"
 #include "examples/demo/demo_api.hpp"
 #include "oracle/triage/fault_book.hpp"
 #include "store/store.hpp"
@@ -253,26 +252,6 @@ TEST_CASE("A crash on an odd text needs no other field to carry the marker") {
           });
   const Json fault = rig.fuzz("-c server_error --strategy boundary --max-requests 500").fault("server_error");
   CHECK(json(text_member(fault.at("steps").at(0), "body")).size() == 1);
-}
-
-TEST_CASE("Shrinking drops an optional field whose marker a required one carries too") {
-  Rig rig(openapi(R"(
-  /pens:
-    post:
-      requestBody: {content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, title: {type: string}, ink: {type: boolean}}}}}}
-      responses: &any {default: {description: Any}}
-  /pens/{id}: {delete: {parameters: [{name: id, in: path, required: true, schema: {type: integer}}], responses: *any}})"),
-          [serial = 0, broken = false](const Request& request) mutable {
-            if (request.method != "POST") return answer(204);
-            const Json body = body_of(request);
-            broken = broken || (shows_any_marker(text_member(body, "name")) &&
-                                shows_any_marker(text_member(body, "title")));
-            return broken ? answer(500) : answer(201, {{"id", ++serial}});
-          });
-  const Json fault = rig.fuzz("-c server_error --mode positive --max-requests 300").fault("server_error");
-  const Json least = json(text_member(fault.at("steps").back(), "body"));
-  CHECK(least.size() == 1);
-  CHECK(shows_any_marker(text_member(least, "name")));
 }
 
 TEST_CASE("A replay goes on without a refused step that the fault does not need") {

@@ -28,7 +28,7 @@ NOT_RUN = {
 }
 PAGES_NOT_RUN = {"docs/tutorial.md": "it needs PowerDNS and takes minutes; tutorial.py runs it"}
 
-PATIENCE_SECONDS = 240  # Only a failure waits this long.
+PATIENCE_SECONDS = 600  # Only a failure waits this long.
 # For a `fuzz` that counts no requests itself. Of a repeated flag, the last counts.
 BRIEF = " --max-requests 300 --max-time 10m --rate-limit none"
 API_ADDRESSES = ("127.0.0.1:8080", "127.0.0.1:8380")

@@ -114,6 +114,7 @@ Run Rig::run(const std::string& arguments) {
 
 Process Rig::start(const std::string& arguments) {
   std::filesystem::remove(files.path("report.json"));
+  const std::scoped_lock handler_sees_our_changes(mutex_);
   return {"exec \"$UNREST\" " + arguments, files.folder(), environment};
 }
 
