@@ -33,8 +33,13 @@ struct EventLoop::State {
     });
   }
 
+  Duration until_multiple_of(Duration length) const {
+    if (length <= Duration::zero()) return {};
+    return length - std::chrono::floor<Duration>(std::chrono::steady_clock::now() - steady_origin) % length;
+  }
+
   void await_tick() {
-    ticker.expires_after(period);
+    ticker.expires_after(until_multiple_of(period));
     ticker.async_wait([this](const boost::system::error_code& error) {
       if (error || !tick) return;
       await_tick();
@@ -63,6 +68,10 @@ EventLoop::~EventLoop() = default;
 Instant EventLoop::now() const {
   return state_->origin +
          std::chrono::floor<Duration>(std::chrono::steady_clock::now() - state_->steady_origin);
+}
+
+Duration EventLoop::until_beat(Duration period) const {
+  return state_->until_multiple_of(period);
 }
 
 Task<bool> EventLoop::sleep(Duration duration) {

@@ -30,7 +30,10 @@ class EventLoop final : public Clock {
 
   // From now on SIGINT and SIGTERM end every sleep in progress, after calling the handler on this thread.
   void on_interrupt(std::function<void()> handler);
-  // Calls `tick` every so often while the loop runs. An empty one stops it.
+  // A beat is a whole multiple of the period since the loop began. Loops that keep to beats wake together,
+  // and waking is most of what an idle process costs.
+  Duration until_beat(Duration period) const;
+  // Calls `tick` at each beat while the loop runs. An empty one stops it.
   void every(Duration period, std::function<void()> tick);
   // Has the loop call `action` soon. This alone may be called from another thread.
   void post(std::function<void()> action);

@@ -75,7 +75,8 @@ class Fleet {
   virtual void dismiss(const std::string& worker) = 0;
   virtual std::vector<Worker> workers() = 0;  // those whose leases last
 
-  // Adds the bots that are new, and forgets the others unless a worker holds them.
+  // Adds the bots that are new, and forgets the others unless a worker holds them. A paused or stopped bot of
+  // an API that the roster lacks is kept too: another monitor may come back for it, and must find its orders.
   virtual void enrol(const std::vector<BotRecord>& roster) = 0;
   virtual std::vector<BotRecord> bots() = 0;  // by API and name
 

@@ -19,7 +19,6 @@ constexpr const char* backlog_snapshot = "backlog";
 constexpr std::size_t most_canaries_saved = 12;
 constexpr Duration busy_tempo = 250ms;
 constexpr Duration idle_tempo = 2s;
-constexpr Duration obstacle_pause = 1s;
 constexpr Duration first_outage_pause = 500ms;
 constexpr Duration longest_outage_pause = 8s;
 // Many servers lock an account after a few wrong logins.
@@ -162,7 +161,7 @@ Task<bool> Outpost::clear_the_way() {
   if (is_obstructed()) {
     set_busy(false);
     post_.waiting(obstacle_);
-    co_await post_.rest(obstacle_pause);
+    co_await post_.rest_until_beat(idle_tempo);
     co_return false;
   }
   if (lookout_.outage()) {

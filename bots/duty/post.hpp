@@ -47,6 +47,8 @@ class Post {
 
   // Ends with a fresh pulse, and early when the controller asks it to leave.
   Task<> rest(Duration duration);
+  // The same, for a loop that polls.
+  Task<> rest_until_beat(Duration period) { return rest(loop.until_beat(period)); }
   // Ends when all have. One that throws ends the loop's run at once.
   void run_side_by_side(std::vector<Task<>> tasks);
   // The pulse is read that often even while nothing rests, and then `tick` is called.

@@ -47,7 +47,7 @@ Task<> Rounds::run(std::function<Task<>()> round) {
     if (wait > Duration::zero() && post_.pulse().runs_asked == runs_done_) {
       if (bot_.is_scheduled()) post_.doing("its next round is at " + format_date_time(next_));
       outpost_.set_busy(is_on());
-      co_await post_.rest(std::min(wait, longest_rest));
+      co_await post_.rest(std::min(wait, post_.loop.until_beat(longest_rest)));
       continue;
     }
     const bool clear = co_await outpost_.clear_the_way();

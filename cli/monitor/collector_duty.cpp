@@ -20,7 +20,7 @@ class CollectorDuty {
     for (bool last = false; !last;) {
       last = post_.is_leaving();
       if (!post_.is_paused()) look(post_.is_dismissed());
-      if (!last) post_.loop.run(post_.rest(time_between_ledger_looks));
+      if (!last) post_.loop.run(post_.rest_until_beat(time_between_ledger_looks));
     }
   }
 

@@ -49,7 +49,7 @@ class CoverageDuty {
         keeper_.tend(has_news);
       }
       if (unpublished_) publishing_.run_if_due([this] { publish(); });
-      post_.loop.run(post_.rest(reader_.pause()));
+      post_.loop.run(post_.rest_until_beat(reader_.pause()));
     }
     if (unpublished_) publish();
   }

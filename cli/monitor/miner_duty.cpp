@@ -40,7 +40,7 @@ class MinerDuty {
           miner_.save_samples();
           unsampled_ = false;
         });
-      post_.loop.run(post_.rest(reader_.pause()));
+      post_.loop.run(post_.rest_until_beat(reader_.pause()));
     }
     if (unpublished_) publish();
     miner_.save_samples();

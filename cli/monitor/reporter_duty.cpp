@@ -79,7 +79,7 @@ class ReporterDuty {
         failure = std::current_exception();
         break;
       }
-      co_await post_.rest(reader_.pause());
+      co_await post_.rest_until_beat(reader_.pause());
     }
     while (failure && post_.is_on_errand()) co_await post_.loop.sleep(time_between_judgements);
     if (failure) std::rethrow_exception(failure);

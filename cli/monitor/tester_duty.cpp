@@ -83,7 +83,7 @@ class TesterDuty {
       if (tester_ != nullptr) warn_of_credentials(*tester_);
       co_await minder_.mind(rounds_.is_on());
       const Duration pause = rounds_.is_on() ? time_between_news : time_between_idle_news;
-      co_await post_.rest(pause);
+      co_await post_.rest_until_beat(pause);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/http/date.hpp"
 #include "core/json/pointer.hpp"
 #include "core/text/names.hpp"
 #include "core/text/text.hpp"
@@ -49,7 +50,14 @@ std::string cookie_scope(std::string_view attributes) {
   return domain + cookie_attribute(attributes, "Path");
 }
 
-NamedValues cookies_set_by(const Response& response) {
+// Max-Age overrules Expires (RFC 6265 section 5.3).
+bool has_expired(std::string_view attributes, Instant now) {
+  if (const auto age = parse_integer(cookie_attribute(attributes, "Max-Age"))) return *age <= 0;
+  return parse_http_date(cookie_attribute(attributes, "Expires")).value_or(Instant::max()) <= now;
+}
+
+NamedValues cookies_set_by(const Response& response, Instant now) {
+  const Instant server_time = parse_http_date(response.headers.get("Date")).value_or(now);
   NamedValues cookies;
   std::map<std::string, std::string> scopes;
   for (const auto& [header, line] : response.headers) {
@@ -57,8 +65,7 @@ NamedValues cookies_set_by(const Response& response) {
     const auto [pair, attributes] = cut(line, ";");
     const std::string name(trim(cut(pair, "=").first));
     const std::string_view value = trim(cut(pair, "=").second);
-    const bool withdrawn =
-        value.empty() || parse_integer(cookie_attribute(attributes, "Max-Age")).value_or(1) <= 0;
+    const bool withdrawn = value.empty() || has_expired(attributes, server_time);
     // A login often clears an old session's namesake under another path or domain.
     if (withdrawn && scopes[name] != cookie_scope(attributes)) continue;
     scopes[name] = cookie_scope(attributes);
@@ -79,7 +86,7 @@ Grant grant_in_json(const Json& body) {
   return grant;
 }
 
-Grant grant_in_login_answer(const LoginCall& call, const Response& response) {
+Grant grant_in_login_answer(const LoginCall& call, const Response& response, Instant now) {
   const Json body = parse_json(response.body).value.value_or(Json());
   Grant grant = grant_in_json(body);
   if (!call.token_pointer.empty()) {
@@ -92,7 +99,7 @@ Grant grant_in_login_answer(const LoginCall& call, const Response& response) {
   }
   // Cookies must not hide that the token is missing from where it was said to be.
   if (grant.token.empty() && !(call.token_pointer.empty() && call.token_header.empty())) return {};
-  if (call.cookies || grant.token.empty()) grant.cookies = cookies_set_by(response);
+  if (call.cookies || grant.token.empty()) grant.cookies = cookies_set_by(response, now);
   return grant;
 }
 

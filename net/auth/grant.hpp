@@ -5,6 +5,7 @@
 
 #include "core/http/user.hpp"
 #include "core/json/json.hpp"
+#include "core/time.hpp"
 
 namespace unrest {
 
@@ -21,7 +22,7 @@ struct Grant {
 // By the usual names, at the top or one level down. It is empty if there is no token.
 Grant grant_in_json(const Json& body);
 // Where the call says, or else by the usual names, or else the cookies.
-Grant grant_in_login_answer(const LoginCall& call, const Response& response);
+Grant grant_in_login_answer(const LoginCall& call, const Response& response, Instant now);
 // JSON with a token, or else the last line that is not blank.
 Grant grant_in_output(std::string_view output);
 

@@ -115,7 +115,7 @@ Task<Result<Grant>> TokenSource::log_in(const LoginCall& call) {
   const Response response = co_await transport_.send(request);
   // A form login usually sets its cookie on a redirect.
   const bool answered = response.trouble == Trouble::none && response.status >= 200 && response.status < 400;
-  Grant grant = answered ? grant_in_login_answer(call, response) : Grant();
+  Grant grant = answered ? grant_in_login_answer(call, response, clock_.now()) : Grant();
   if (!grant.empty()) co_return grant;
   if (answered && response.succeeded()) co_return missing_token(request, response, call);
   co_return endpoint_refusal(request, response, "the login's credentials and body");

@@ -1,7 +1,6 @@
 #include "net/pacing/paced_transport.hpp"
 
-#include <ctime>
-
+#include "core/http/date.hpp"
 #include "core/text/text.hpp"
 
 namespace unrest {
@@ -11,16 +10,6 @@ constexpr Duration longest_retry_after = std::chrono::minutes(5);
 constexpr Duration first_back_off = std::chrono::milliseconds(100);
 constexpr Duration longest_back_off = std::chrono::seconds(5);
 constexpr int most_back_off_doublings = 6;
-
-// The three forms of RFC 9110 section 5.6.7.
-std::optional<Instant> parse_http_date(const std::string& text) {
-  for (const char* format : {"%a, %d %b %Y %H:%M:%S", "%a, %d-%b-%y %H:%M:%S", "%a %b %d %H:%M:%S %Y"}) {
-    std::tm fields{};
-    if (strptime(text.c_str(), format, &fields) != nullptr)
-      return Instant(std::chrono::seconds(timegm(&fields)));
-  }
-  return std::nullopt;
-}
 
 // Zero if the answer asks for no wait that we can read.
 Duration retry_after(const Headers& headers, Instant now) {

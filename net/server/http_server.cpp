@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/http/date.hpp"
 #include "core/text/text.hpp"
 #include "net/socket/connection.hpp"
 #include "net/wire/message_reader.hpp"
@@ -137,6 +138,7 @@ class HttpServer::Listener {
     Response response = refusal != 0 ? plain_answer(refusal) : handle(request);
     if (response.elapsed > Duration::zero()) co_await loop_.sleep(response.elapsed);
     if (response.status == 0) co_return false;
+    if (response.headers.find("Date") == nullptr) response.headers.add("Date", format_http_date(loop_.now()));
 
     const bool keep_alive =
         refusal == 0 && request.keep_alive && !lists_token(response.headers, "Connection", "close");

@@ -46,6 +46,8 @@ Serialization read_serialization(ReadContext context, const Node& node, Location
       if (suits) form.style = named;
       form.delimiter = row->delimiter;
       form.explode = row->explode && keyed;
+      // It is the form style, but escapes nothing that a cookie can hold.
+      if (row->name == "cookie") form.allow_reserved = true;
     }
   }
   if (node["explode"]) form.explode = node["explode"].is_true();

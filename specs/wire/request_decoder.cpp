@@ -64,7 +64,7 @@ class RequestDecoder {
     }
     if (has(request_.headers.get("Cookie"), '%'))
       result_.doubts.emplace_back("/cookie", "is escaped, which not all servers undo");
-    decode_keyed(Location::cookie, cookies, Escaping::path);
+    decode_keyed(Location::cookie, cookies, Escaping::cookie);
     decode_headers();
     decode_content();
     return std::move(result_);

@@ -83,7 +83,7 @@ Request encode_request(const Operation& operation, const Inputs& inputs, const s
       case Location::path: path.push_back(path_text(parameter, value)); break;
       case Location::query: add_assignments(query, parameter, *value, Escaping::query); break;
       case Location::querystring: query.push_back(whole_query(parameter, *value)); break;
-      case Location::cookie: add_assignments(cookies, parameter, *value, Escaping::path); break;
+      case Location::cookie: add_assignments(cookies, parameter, *value, Escaping::cookie); break;
       case Location::header: request.headers.add(parameter.name, header_text(parameter, *value)); break;
     }
   }

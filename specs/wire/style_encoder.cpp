@@ -8,9 +8,10 @@ namespace {
 
 std::string escaped(const Field& field, std::string_view text) {
   if (field.escaping == Escaping::none) return std::string(text);
-  // Even allowReserved leaves out those that would end or change the value: # & + [ ].
-  const bool reserved = field.form.allow_reserved && field.escaping == Escaping::query;
-  return percent_encode(text, reserved ? ":/?@!$'()*,;=" : "");
+  if (!field.form.allow_reserved || field.escaping == Escaping::path) return percent_encode(text);
+  // Those that would end or change the value are escaped all the same.
+  return percent_encode(text,
+                        field.escaping == Escaping::query ? ":/?@!$'()*,;=" : ":/?@!$'()*=#&+[]<>^`{|}");
 }
 
 std::string delimiter_of(const Field& field) {

@@ -13,7 +13,7 @@
 namespace unrest {
 
 // Headers and multipart fields are not escaped; in a query or form, "+" is a space.
-enum class Escaping { none, path, query };
+enum class Escaping { none, path, query, cookie };
 
 struct Field {
   std::string_view name;

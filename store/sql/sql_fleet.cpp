@@ -54,6 +54,8 @@ class SqlFleet final : public Fleet {
         const auto is_it = [&](const BotRecord& bot) {
           return bot.api == known.api && bot.name == known.name;
         };
+        const bool is_our_api = std::ranges::count(roster, known.api, &BotRecord::api) > 0;
+        if (!is_our_api && known.orders != Orders::work) continue;
         if (known.worker.empty() && std::ranges::none_of(roster, is_it)) forget_unless_held(known);
       }
       for (const BotRecord& bot : roster) {

@@ -91,6 +91,18 @@ TEST_CASE("A header cannot be made to hold a line break") {
   CHECK(operation.encode({{"header", {{"X-Note", "a\r\nb"}}}}).headers.get("X-Note") == "ab");
 }
 
+TEST_CASE("The cookie style escapes only what a cookie cannot hold") {
+  auto operation = with_parameters("{name: a, in: cookie, style: cookie}, {name: b, in: cookie}");
+  const auto cookies_for = [&](const Json& values) {
+    return operation.encode({{"cookie", values}}).headers.get("Cookie");
+  };
+  CHECK(cookies_for({{"a", "x+y/z=="}, {"b", "x+y"}}) == "a=x+y/z==; b=x%2By");
+  CHECK(cookies_for({{"a", "x; b=y"}}) == "a=x%3B%20b=y");
+  const DecodedRequest decoded = operation.decode({"GET", base_url + "/p", {{"Cookie", "a=x+y/z=="}}});
+  CHECK(decoded.inputs.values == yaml("{cookie: {a: x+y/z==}}"));
+  CHECK(decoded.doubts.empty());
+}
+
 TEST_CASE("Other clients' spellings of a delimiter are read too") {
   auto operation = with_parameters("{name: p, in: query, style: pipeDelimited, schema: " + colours +
                                    "}, {name: s, in: query, style: spaceDelimited, schema: " + colours +

@@ -101,6 +101,13 @@ STORE_TEST(test_leases, "A bot has one worker until that one lets go or its leas
   CHECK(fleet.take("shop", "steady", "a") > second);
   fleet.dismiss("a");
   CHECK(fleet.bots().at(0).worker.empty());
+
+  REQUIRE(fleet.order("shop", "steady", Orders::pause));
+  fleet.enrol({{"bank", "steady", "tester"}});
+  CHECK(fleet.bots().at(1).orders == Orders::pause);
+  fleet.enrol({{"shop", "nightly", "tester"}});
+  REQUIRE(fleet.bots().size() == 1);
+  CHECK(fleet.bots().at(0).name == "nightly");
 }
 
 STORE_TEST(test_pulse, "A bot's pulse has its orders and what is new for it") {

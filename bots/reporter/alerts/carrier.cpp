@@ -57,7 +57,7 @@ Task<> Carrier::run(std::function<bool()> is_last_look) {
     last = is_last_look();
     if (post_.loop.now() >= next_look_ && !post_.is_paused()) co_await deliver_due();
     const Duration pause = post_.is_leaving() ? time_between_looks / 20 : time_between_looks;
-    if (!last) co_await post_.loop.sleep(pause);
+    if (!last) co_await post_.loop.sleep(post_.loop.until_beat(pause));
   }
 }
 

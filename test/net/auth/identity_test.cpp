@@ -339,4 +339,15 @@ TEST_CASE("A login withdraws a cookie only under that cookie's own path and doma
   CHECK(stage.signed_request().headers.get("Cookie") == "sid=s-123");
 }
 
+TEST_CASE("A login's cookie is withdrawn by a date that is past on the server's clock") {
+  const Headers set{{"Date", "Wed, 09 Apr 2031 12:30:00 GMT"},
+                    {"Set-Cookie", "old=deleted; expires=Thu, 01-Jan-1970 00:00:01 GMT"},
+                    {"Set-Cookie", "stale=deleted; Expires=Wed, 09 Apr 2031 12:29:59 GMT"},
+                    {"Set-Cookie", "sid=s-123; Expires=Wed, 09-Apr-2031 13:30:00 GMT"},
+                    {"Set-Cookie", "aged=s-456; Expires=Thu, 01 Jan 1970 00:00:01 GMT; Max-Age=60"}};
+  Stage stage(with_login(), {{.status = 302, .headers = set}});
+  CHECK(stage.prepare().empty());
+  CHECK(stage.signed_request().headers.get("Cookie") == "sid=s-123; aged=s-456");
+}
+
 }  // namespace unrest::identity_test

@@ -1,5 +1,6 @@
 #include "net/server/http_server.hpp"
 
+#include "core/http/date.hpp"
 #include "test/support/catch.hpp"
 #include "test/support/raw_server.hpp"
 
@@ -24,6 +25,12 @@ std::string answer_to(const HttpServer& server, const std::string& request) {
   return client.read_message();
 }
 
+std::string without_dates(std::string answers) {
+  for (std::size_t at = 0; (at = answers.find("Date: ")) != std::string::npos;)
+    answers.erase(at, answers.find('\n', at) + 1 - at);
+  return answers;
+}
+
 std::string status_of(const HttpServer& server, const std::string& request) {
   return answer_to(server, request).substr(9, 3);
 }
@@ -32,10 +39,19 @@ TEST_CASE("The server answers pipelined requests of any method on one connection
   const HttpServer server(echo);
   RawSocket client(server.url());
   client.write("GET /a?b=%7B HTTP/1.1\r\n\r\nBREW /pot HTTP/1.1\r\nContent-Length: 3\r\n\r\ntea");
-  CHECK(client.read_message() == "HTTP/1.1 200 OK\r\nContent-Length: 14\r\n\r\nGET /a?b=%7B -");
+  CHECK(without_dates(client.read_message()) ==
+        "HTTP/1.1 200 OK\r\nContent-Length: 14\r\n\r\nGET /a?b=%7B -");
   CHECK(client.read_message().ends_with("BREW /pot tea"));
   client.write("GET /last HTTP/1.1\r\nConnection: close\r\n\r\n");
   CHECK(contains(client.read_to_end(), "Connection: close"));
+}
+
+TEST_CASE("The server dates its answers") {
+  const std::string answer = answer_to(HttpServer(echo), "GET / HTTP/1.1\r\n\r\n");
+  const auto date = parse_http_date(std::string(cut(cut(answer, "Date: ").second, "\r").first));
+  REQUIRE(date);
+  CHECK(std::chrono::abs(std::chrono::system_clock::now() - *date) < 1h);
+  CHECK(format_http_date(Instant(784111777s)) == "Sun, 06 Nov 1994 08:49:37 GMT");
 }
 
 TEST_CASE("The server refuses a body past its owner's limit at its first byte") {
@@ -48,7 +64,7 @@ TEST_CASE("The server sends no body after HEAD or with 204 and 304") {
   const HttpServer server(echo);
   RawSocket client(server.url());
   client.write("HEAD /x HTTP/1.1\r\n\r\nGET /204 HTTP/1.1\r\n\r\nGET /304 HTTP/1.0\r\n\r\n");
-  CHECK(client.read_to_end() ==
+  CHECK(without_dates(client.read_to_end()) ==
         "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nHTTP/1.1 204 No Content\r\n\r\n"
         "HTTP/1.1 304 Not Modified\r\nConnection: close\r\n\r\n");
 }
