@@ -88,6 +88,7 @@ class ReporterDuty {
     if (!post_.is_paused()) judge();
     if (unreported_) write_reports();
     done_ = true;
+    for (Carrier& carrier : carriers_) carrier.wake();
   }
 
   void do_what_is_due() {

@@ -52,12 +52,24 @@ Carrier::Carrier(Post& post, AlertChannel channel, ConnectionOptions connection)
   connection_.ca_file = channel_.ca_file;
 }
 
+void Carrier::wake() {
+  next_look_ = {};
+  if (const auto waker = std::exchange(waker_, {})) post_.loop.post(*waker);
+}
+
 Task<> Carrier::run(std::function<bool()> is_last_look) {
-  for (bool last = false; !last;) {
-    last = is_last_look();
+  while (true) {
+    const bool last = is_last_look();
     if (post_.loop.now() >= next_look_ && !post_.is_paused()) co_await deliver_due();
-    const Duration pause = post_.is_leaving() ? time_between_looks / 20 : time_between_looks;
-    if (!last) co_await post_.loop.sleep(post_.loop.until_beat(pause));
+    if (last) co_return;
+    if (next_look_ == Instant::max()) {
+      Wakeup wakeup;
+      waker_ = wakeup.trigger();
+      co_await wakeup;
+    } else {
+      const Duration pause = post_.is_leaving() ? time_between_looks / 20 : time_between_looks;
+      co_await post_.loop.sleep(post_.loop.until_beat(pause));
+    }
   }
 }
 

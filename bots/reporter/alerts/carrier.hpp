@@ -6,6 +6,7 @@
 #include "bots/duty/post.hpp"
 #include "config/monitoring.hpp"
 #include "core/http/connection_options.hpp"
+#include "net/async/wakeup.hpp"
 
 namespace unrest {
 
@@ -16,8 +17,8 @@ class Carrier {
   Carrier(Post& post, AlertChannel channel, ConnectionOptions connection);
 
   // Has it look into the outbox again.
-  void wake() { next_look_ = {}; }
-  // Ends once the bot is leaving, after a last look.
+  void wake();
+  // Ends after a last look, for which it must be woken.
   Task<> run(std::function<bool()> is_last_look);
 
  private:
@@ -30,6 +31,7 @@ class Carrier {
   AlertChannel channel_;
   ConnectionOptions connection_;
   Instant next_look_;
+  std::optional<Wakeup::Trigger> waker_;  // while the outbox has nothing for it
 };
 
 }  // namespace unrest
