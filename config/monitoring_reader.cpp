@@ -12,7 +12,7 @@ constexpr std::size_t longest_bot_name = 60;
 constexpr std::size_t most_bot_workers = 256;
 constexpr Duration shortest_objective_window = std::chrono::seconds(10);
 constexpr Duration longest_objective_window = std::chrono::hours(3);
-constexpr Duration shortest_heartbeat_timeout = std::chrono::seconds(3);
+constexpr Duration shortest_heartbeat_timeout = std::chrono::seconds(4);
 
 std::optional<Cron> read_cron(const Setting& setting) {
   if (!setting) return std::nullopt;
@@ -186,7 +186,7 @@ Monitoring read_monitoring(const Setting& root) {
   monitoring.heartbeat_timeout =
       read_duration(root["heartbeat_timeout"]).value_or(monitoring.heartbeat_timeout);
   if (monitoring.heartbeat_timeout < shortest_heartbeat_timeout)
-    root["heartbeat_timeout"].fail("an idle bot is heard from only every 2s", "give at least 3s");
+    root["heartbeat_timeout"].fail("an idle bot is heard from only every 2.5s", "give at least 4s");
   return monitoring;
 }
 

@@ -8,7 +8,6 @@ using namespace std::chrono_literals;
 constexpr std::int64_t segments_at_once = 4;
 constexpr Duration longest_reading = 1s;
 constexpr Duration lively_pause = 500ms;
-constexpr Duration quiet_pause = 2s;
 constexpr Duration time_until_quiet = 5s;
 constexpr int rest_for_work = 20;
 
@@ -41,7 +40,7 @@ Batch JournalReader::batch() const {
 
 Duration JournalReader::pause() const {
   if (is_behind() && !post_.is_paused()) return Duration::zero();
-  return post_.loop.now() - last_news_ < time_until_quiet ? lively_pause : quiet_pause;
+  return post_.loop.now() - last_news_ < time_until_quiet ? lively_pause : Post::idle_tempo;
 }
 
 void Cadence::run(const std::function<void()>& work) {

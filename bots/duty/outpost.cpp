@@ -18,7 +18,6 @@ using namespace std::chrono_literals;
 constexpr const char* backlog_snapshot = "backlog";
 constexpr std::size_t most_canaries_saved = 12;
 constexpr Duration busy_tempo = 250ms;
-constexpr Duration idle_tempo = 2s;
 constexpr Duration first_outage_pause = 500ms;
 constexpr Duration longest_outage_pause = 8s;
 // Many servers lock an account after a few wrong logins.
@@ -64,12 +63,12 @@ Outpost::Outpost(Post& post, OutpostSettings settings, Secrets& secrets)
 }
 
 Outpost::~Outpost() {
-  post_.set_tempo(idle_tempo);
+  post_.set_tempo(Post::idle_tempo);
 }
 
 void Outpost::set_busy(bool busy) {
   if (std::exchange(busy_, busy) == busy) return;
-  post_.set_tempo(busy ? busy_tempo : idle_tempo, [this] {
+  post_.set_tempo(busy ? busy_tempo : Post::idle_tempo, [this] {
     journal_.flush();
     look_around();
     if (post_.is_dismissed() && cleaning_ == 0) client_.cancel_reads();
@@ -161,7 +160,7 @@ Task<bool> Outpost::clear_the_way() {
   if (is_obstructed()) {
     set_busy(false);
     post_.waiting(obstacle_);
-    co_await post_.rest_until_beat(idle_tempo);
+    co_await post_.rest_until_beat(Post::idle_tempo);
     co_return false;
   }
   if (lookout_.outage()) {

@@ -13,7 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration usual_tempo = 2s;
 // Whatever creeps up over months, such as the tokens that have to be masked, starts afresh each day.
 constexpr Duration longest_life = 24h;
 
@@ -36,7 +35,7 @@ Post::Post(EventLoop& given_loop, Store& given_store, const Secrets& secrets, st
   store.act_as(api, name, token);
   loop.on_interrupt([this] { leaving_ = dismissed_ = true; });
   refresh();
-  set_tempo(usual_tempo);
+  set_tempo(idle_tempo);
 }
 
 Post::~Post() {

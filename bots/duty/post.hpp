@@ -21,6 +21,8 @@ class Post {
   // Starts each of those lines, to tell it from whatever else is printed.
   static constexpr char line_mark = '\x1e';
   static constexpr int store_away_status = 75;  // no crash: the store is full or away, or the lease has ended
+  // Every loop of an idle bot wakes on this one beat, since the waking is most of what idling costs.
+  static constexpr Duration idle_tempo = std::chrono::milliseconds(2500);
 
   Post(EventLoop& loop, Store& store, const Secrets& secrets, std::string api, std::string name,
        std::int64_t token);

@@ -9,7 +9,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration longest_rest = 2s;
 // A round that ends at once, for want of anything to send, must not spin.
 constexpr Duration shortest_round = 1s;
 
@@ -47,7 +46,7 @@ Task<> Rounds::run(std::function<Task<>()> round) {
     if (wait > Duration::zero() && post_.pulse().runs_asked == runs_done_) {
       if (bot_.is_scheduled()) post_.doing("its next round is at " + format_date_time(next_));
       outpost_.set_busy(is_on());
-      co_await post_.rest(std::min(wait, post_.loop.until_beat(longest_rest)));
+      co_await post_.rest(std::min(wait, post_.loop.until_beat(Post::idle_tempo)));
       continue;
     }
     const bool clear = co_await outpost_.clear_the_way();

@@ -6,7 +6,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration time_between_ledger_looks = 2s;
 // A dead tester's last request may still be on its way through the server.
 constexpr Duration time_to_land = 1s;
 constexpr Duration longest_time_between_passes = 10min;
@@ -20,7 +19,7 @@ class CollectorDuty {
     for (bool last = false; !last;) {
       last = post_.is_leaving();
       if (!post_.is_paused()) look(post_.is_dismissed());
-      if (!last) post_.loop.run(post_.rest_until_beat(time_between_ledger_looks));
+      if (!last) post_.loop.run(post_.rest_until_beat(Post::idle_tempo));
     }
   }
 
@@ -41,7 +40,7 @@ class CollectorDuty {
     may_have_backlog_ = true;
     post_.loop.run(post_.loop.sleep(time_to_land));
     stubborn_ = collect(released);
-    pause_ = has_news ? time_between_ledger_looks : std::min(2 * pause_, longest_time_between_passes);
+    pause_ = has_news ? Post::idle_tempo : std::min(2 * pause_, longest_time_between_passes);
     next_pass_ = post_.loop.now() + pause_;
     post_.doing(stubborn_.empty() ? "nothing to delete"
                                   : counted(stubborn_.size(), "resource") + " could not be deleted yet");

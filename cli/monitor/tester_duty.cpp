@@ -16,7 +16,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration time_between_news = 1s;
-constexpr Duration time_between_idle_news = 2s;
 constexpr Duration time_between_lessons = 15s;
 
 // Tests in rounds, each of them as a run of `fuzz` is, and meanwhile listens to the miner and tries faults
@@ -82,7 +81,7 @@ class TesterDuty {
       if (tester_ != nullptr) lessons_.run_if_due([&] { save_learning(*tester_); });
       if (tester_ != nullptr) warn_of_credentials(*tester_);
       co_await minder_.mind(rounds_.is_on());
-      const Duration pause = rounds_.is_on() ? time_between_news : time_between_idle_news;
+      const Duration pause = rounds_.is_on() ? time_between_news : Post::idle_tempo;
       co_await post_.rest_until_beat(pause);
     }
   }
