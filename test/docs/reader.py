@@ -15,13 +15,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pages import Page, lines_not_printed
-from usage import as_unrest, binary
+from usage import OWN_TASKS, as_unrest, binary
 
 # What is not run, and why. An `unrest` line among these still has its command and flags checked. Any other
 # line must be one of `unrest` or `curl`, so that no example escapes unnoticed.
 NOT_RUN = {
     r"^sudo ": "it changes the system; `./run bench install` and `deploy` cover installing",
-    r"^(\./run (build|package|test|lint|bench)|cmake|ctest)\b": "it builds, or starts other tests",
+    rf"^(\./run ({'|'.join(OWN_TASKS)})|cmake|ctest)\b": "it builds, or starts other tests",
     r"-m unittest": "it is this test",
     r"^st ": "it is Schemathesis's",
     r"postgresql://": "it needs the reader's database; test/store covers PostgreSQL",

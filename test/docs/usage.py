@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][a-z-]*")
-_OWN_TASKS = ("build", "package", "test", "lint", "bench")
+OWN_TASKS = ("build", "package", "test", "coverage", "lint", "bench")
 
 
 def binary() -> Path:
@@ -39,7 +39,7 @@ def flags_of(*command: str) -> set[str]:
 def as_unrest(line: str) -> str:
     """`./run` passes on to the binary whatever is not a task of its own."""
     program, _, rest = line.partition(" ")
-    return f"unrest {rest}" if program == "./run" and not rest.startswith(_OWN_TASKS) else line
+    return f"unrest {rest}" if program == "./run" and not rest.startswith(OWN_TASKS) else line
 
 
 def unknown_words(line: str) -> list[str]:
