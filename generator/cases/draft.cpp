@@ -14,7 +14,7 @@ std::shared_ptr<const Deed> make_deed(const Draft& draft, std::uint64_t number) 
 
 Request Draft::encode(const std::string& base_url) const {
   Request request = encode_request(*operation, inputs, base_url);
-  if (damage != nullptr && request.body) damage->apply(request);
+  if (damage != nullptr && can_be_damaged(request, *operation)) damage->apply(request);
   if (!method.empty()) request.method = method;
   return request;
 }

@@ -68,7 +68,7 @@ Draft draft_of(const Scene& scene, Request request) {
   const Operation& operation = *scene.operation;
   Draft draft{.operation = &operation, .user = scene.user};
   if (request.method != operation.method) draft.method = request.method;
-  if (!operation.bodies.empty()) draft.damage = undo_damage(request, operation.bodies.front().media_type);
+  draft.damage = undo_damage(request, operation);
   // The one number that we send and cannot read would hide the rest of its body.
   if (request.body) request.body = replace_all(*request.body, "1e400", "1e300");
   draft.inputs = decode_request(operation, request, scene.base_url).inputs;

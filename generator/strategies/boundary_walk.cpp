@@ -35,8 +35,8 @@ void BoundaryWalk::plan(const Case& base, const World& world) {
       for (std::size_t slot = 0; variation.round == round && slot < slots_.size(); ++slot)
         stops.push_back({slot, &variation});
     }
-    for (const Damage& damage : all_damage()) {
-      if (round == 1 && donor_.body() != nullptr) stops.push_back({.damage = &damage});
+    for (const Damage& damage : damage_for(operation)) {
+      if (round == 1) stops.push_back({.damage = &damage});
     }
     for (std::size_t content = 1; round == 0 && content < operation.bodies.size(); ++content)
       stops.push_back({.content = content});

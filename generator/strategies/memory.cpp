@@ -74,7 +74,7 @@ void OperationMemory::remember_accepted(const Case& accepted, Random& random) {
 }
 
 bool OperationMemory::repeats(const Case& bound) {
-  if (!bound.is_read()) return false;
+  if (!bound.is_read() || bound.damage != nullptr) return false;
   if (reads_.size() >= most_reads_remembered) reads_.clear();
   return !reads_.insert(json_hash(bound.inputs.values)).second;
 }

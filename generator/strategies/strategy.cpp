@@ -50,7 +50,7 @@ Case propose_perturbation(OperationMemory& memory, const World& world, Mode mode
       apply_edit(subject.inputs.values, {slot.pointer, *find_at(donor.values, slot.pointer)}, donor.values);
   }
   if (mode != Mode::positive && subject.inputs.body() != nullptr && world.random.chance(0.04)) {
-    subject.damage = &world.random.pick(all_damage());
+    subject.damage = &world.random.pick(damage_for(memory.operation()));
   } else if (mode == Mode::negative || world.random.chance(0.7)) {
     vary_one_input(subject, world, keep_for(mode));
   }

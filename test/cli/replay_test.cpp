@@ -134,6 +134,28 @@ TEST_CASE("The steps of a fault in a list create the item that shows it") {
   CHECK(api.replay().status == 1);
 }
 
+TEST_CASE("A crash on a media type where no body belongs is one fault, and a refusal of it is none") {
+  int status = 500;
+  Rig rig(openapi(R"(
+  /jobs: {get: &read {parameters: [{name: page, in: query, schema: {type: integer}}],
+                      responses: {204: {description: Fine}}}}
+  /tasks: {get: *read})"),
+          [&](const Request& request) {
+            return answer(request.headers.find("Content-Type") != nullptr ? status : 204);
+          });
+  const std::string flags = "--strategy boundary --exclude-checks invalid_accepted,undeclared_method";
+  const Run run = rig.fuzz(flags);
+  REQUIRE(run.report.at("faults").size() == 1);
+  CHECK(run.fault("server_error").at("operations").size() == 2);
+  CHECK(contains(run.out, "Content-Type: multipart/form-data"));
+  CHECK(rig.run("replay").status == 1);
+
+  rig.take_log();
+  status = 415;
+  CHECK(rig.run("replay").status == 0);
+  CHECK(rig.fuzz(flags).checks() == Texts{});
+}
+
 TEST_CASE("A replay knows a crash by its trigger, and takes no other crash for it") {
   std::string said = "Unterminated string starting at";
   Rig rig(posting("/jobs", "type: object"), [&](const Request& request) {
