@@ -6,13 +6,34 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t most_slots_walked = 200;
-constexpr int last_round = 2;
+constexpr int last_round = 3;
 
 }  // namespace
 
 bool is_worth_varying(const Slot& slot, const Operation& operation, const World& world) {
   const bool guarded = !is_read_method(operation.method) && world.policy.level_for(operation) < Writes::all;
   return !slot.in_path() || !guarded || slot.shape.choices;
+}
+
+std::vector<BoundaryWalk::Stop> BoundaryWalk::stops_of_round(int round, const Operation& operation,
+                                                             Random& random) const {
+  std::vector<Stop> stops;
+  for (const Variation& variation : all_variations()) {
+    for (std::size_t slot = 0; variation.round == round && slot < slots_.size(); ++slot)
+      stops.push_back({slot, &variation});
+  }
+  if (round == 0 && !is_read_method(operation.method)) {
+    // On a large API few walks get far. Operations share their parsers, so together they try all damage
+    // early.
+    stops.push_back({.damage = &random.pick(damage_for(operation))});
+  } else if (round == 1) {
+    stops.emplace_back();
+    for (std::size_t content = 1; content < operation.bodies.size(); ++content)
+      stops.push_back({.content = content});
+  } else if (round == 2) {
+    for (const Damage& damage : damage_for(operation)) stops.push_back({.damage = &damage});
+  }
+  return stops;
 }
 
 void BoundaryWalk::plan(const Case& base, const World& world) {
@@ -28,18 +49,9 @@ void BoundaryWalk::plan(const Case& base, const World& world) {
                            [](const Slot& slot) { return std::ranges::count(slot.pointer, '/'); });
   slots_.resize(std::min(slots_.size(), most_slots_walked));
 
-  stops_.assign(1, {});
+  stops_.clear();
   for (int round = 0; round <= last_round; ++round) {
-    std::vector<Stop> stops;
-    for (const Variation& variation : all_variations()) {
-      for (std::size_t slot = 0; variation.round == round && slot < slots_.size(); ++slot)
-        stops.push_back({slot, &variation});
-    }
-    for (const Damage& damage : damage_for(operation)) {
-      if (round == 1) stops.push_back({.damage = &damage});
-    }
-    for (std::size_t content = 1; round == 0 && content < operation.bodies.size(); ++content)
-      stops.push_back({.content = content});
+    std::vector<Stop> stops = stops_of_round(round, operation, world.random);
     world.random.shuffle(stops);
     stops_.insert(stops_.end(), stops.begin(), stops.end());
   }

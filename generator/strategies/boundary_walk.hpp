@@ -20,9 +20,10 @@ class BoundaryWalk {
     std::size_t slot = 0;
     const Variation* variation = nullptr;
     const Damage* damage = nullptr;
-    std::optional<std::size_t> content;  // with neither of those: another of the operation's bodies
+    std::optional<std::size_t> content;  // with neither of those: another body, or else no change
   };
 
+  std::vector<Stop> stops_of_round(int round, const Operation& operation, Random& random) const;
   void plan(const Case& base, const World& world);
 
   Inputs donor_;

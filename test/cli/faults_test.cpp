@@ -71,6 +71,22 @@ TEST_CASE("A lone 503 or a passing outage is no fault but a lone 500 is") {
   CHECK(run_with(answer(500), once).checks() == Texts{"server_error"});
 }
 
+TEST_CASE("A budget of a few requests an operation still tries unknown ids and broken envelopes") {
+  std::string paths = R"(
+  /a: {post: &write {responses: {204: {description: Fine}}, requestBody: {required: true, content: {application/json: {
+    schema: {type: object, required: [owner_id], properties: {owner_id: {type: integer, example: 7}, a: &text {type: string},
+                                                            b: *text, c: *text, d: *text, e: *text}}}}}}})";
+  for (int i = 0; i < 30; ++i) paths += fmt::format("\n  /a{}: {{post: *write}}", i);
+  Rig rig(openapi(paths), [](const Request& request) {
+    if (request.headers.get("Content-Type") == "multipart/form-data") return answer(500, "no boundary");
+    const Json owner = member(body_of(request), "owner_id");
+    return owner.is_number() && owner > 1000 ? answer(500, "no such owner exists here") : answer(204);
+  });
+  const Run run = rig.fuzz("--writes all --strategy boundary -c server_error --max-requests 100");
+  CHECK(contains(run.out, "no boundary"));
+  CHECK(contains(run.out, "no such owner"));
+}
+
 TEST_CASE("A slow answer is a fault once a limit is given") {
   const Run run =
       run_with({.status = 204, .elapsed = 60ms}, is_shaky, "--max-response-time 50ms --max-requests 6");
