@@ -31,6 +31,14 @@ SurveyPlace survey_place(const Operation& operation, const Part& part) {
   return {1, part.creates() && part.on_item ? depth - 1 : depth, part.creates() ? 0 : reads ? 1 : 2};
 }
 
+// The flow is of the resource that the operation creates, or else of the one that it is about. An upsert
+// takes turns with its resource's other creators, since it may never create, whatever the document says.
+std::vector<const Operation*> flow_starters(const Operation& operation, const ResourceModel& model) {
+  const Part& part = model.part_of(operation);
+  if (part.creates() && part.yields.front().evidence != Evidence::own_path) return {&operation};
+  return part.subject != nullptr ? part.subject->creators : std::vector<const Operation*>();
+}
+
 }  // namespace
 
 bool Tester::uses(std::string_view strategy) const {
@@ -160,11 +168,7 @@ Task<> Tester::take_turn(const Operation* operation, const Strategy* strategy, E
     co_await explorer_.try_strategy(operation, strategy, effort);
     co_return;
   }
-  // The flow of the resource that the operation creates, or else of the one that it is about.
-  const Part& part = session_.world.model.part_of(*operation);
-  std::vector<const Operation*> creators = part.creates()            ? std::vector{operation}
-                                           : part.subject != nullptr ? part.subject->creators
-                                                                     : std::vector<const Operation*>();
+  std::vector<const Operation*> creators = flow_starters(*operation, session_.world.model);
   std::erase_if(creators, [&](const Operation* creator) {
     return !session_.tests(creator) || session_.standing_of(*creator).successes == 0;
   });
