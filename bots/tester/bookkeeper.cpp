@@ -342,6 +342,7 @@ Task<> Bookkeeper::retire_surplus(const Kind* kind) {
   Thing& least = (*std::ranges::min_element(kept, {}, [&](const ThingPtr& thing) {
                    return thing->primary().merit + (referred.contains(&thing->primary()) ? 100 : 0);
                  }))->primary();
+  session_.note_retirement(least);
   least.gone = true;
   ++least.changes;
   const std::string entry = least.entry;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t longest_history = 8;
 constexpr std::size_t longest_abridged_history = 24;  // which has only the latest write of each operation
-constexpr std::size_t most_firsts = 24;
+constexpr std::size_t most_firsts = 64;
 
 // The created resource whose history explains the thing's state.
 Thing* keeper_of(Thing* thing) {
@@ -79,6 +79,19 @@ void Chronicle::record(const Case& sent, const Outcome& outcome) {
   add_to_firsts(sent, outcome.deed);
   add_to_history(sent.target, outcome.deed);
   for (const ThingPtr& referred : sent.referred) add_to_history(referred, outcome.deed);
+  if (sent.target != nullptr &&
+      (sent.deletes_target(world_.model) || world_.model.part_of(*sent.operation).moves))
+    endings_.add(sent.target->primary(), outcome.deed);
+}
+
+void Chronicle::record_retirement(const Thing& retired, std::uint64_t number) {
+  for (const Kind& kind : world_.model.kinds()) {
+    for (const ThingPtr& address : world_.inventory.things_of(kind)) {
+      const std::optional<Draft> deletion =
+          &address->primary() == &retired ? deletion_of(*address) : std::nullopt;
+      if (deletion) return endings_.add(retired, make_deed(*deletion, number));
+    }
+  }
 }
 
 // What turned up only after our writes, such as a notification, may be their side effect, which no step has.
@@ -123,6 +136,7 @@ void Chronicle::add_steps(Exchange& exchange, const Case& sent, const Outcome& o
   // Nothing may come between a write and the read that judges it.
   std::uint64_t start = outcome.number;
   for (const auto& deed : handling.prelude) start = std::min(start, deed->number);
+  std::ranges::copy(endings_.undoing(deeds_behind(last, before), start), std::back_inserter(before));
   std::ranges::copy(firsts_around(sent, start), std::back_inserter(before));
   std::vector<Step> fuller = as_steps(last, before, handling);
   if (fuller.size() > exchange.steps.size()) exchange.fuller_steps = std::move(fuller);

@@ -4,6 +4,7 @@
 
 #include "bots/tester/outcome.hpp"
 #include "bots/tester/settings.hpp"
+#include "generator/state/endings.hpp"
 #include "generator/state/sources.hpp"
 
 namespace unrest {
@@ -19,6 +20,8 @@ class Chronicle {
   }
   // For a request that succeeded.
   void record(const Case& sent, const Outcome& outcome);
+  // For a resource that the collector is about to delete.
+  void record_retirement(const Thing& retired, std::uint64_t number);
   void add_steps(Exchange& exchange, const Case& sent, const Outcome& outcome, const Handling& handling);
 
  private:
@@ -31,6 +34,7 @@ class Chronicle {
   const World& world_;
   const Courier& courier_;
   Sources sources_;
+  Endings endings_;
   std::uint64_t first_write_ = never;
   std::set<std::string> told_;  // the faults that have had their fuller steps
 };

@@ -41,6 +41,8 @@ class Session {
   void begin_retrying(Budget budget);
   // Ceases to know what it has created, and returns their ledger entries, the latest first.
   std::vector<std::string> abandon_own();
+  // The collector's deletions do not pass through here, but a fault's steps may need them.
+  void note_retirement(const Thing& retired) { chronicle_.record_retirement(retired, ++sent_); }
 
   bool exhausted() const;
   // Lets so many more requests be sent, within a few seconds, whatever is left of the budget.

@@ -1,7 +1,5 @@
 #include "generator/cases/reproduction.hpp"
 
-#include <map>
-
 #include "core/json/pointer.hpp"
 #include "core/text/encoding.hpp"
 #include "core/text/text.hpp"
@@ -9,9 +7,9 @@
 namespace unrest {
 namespace {
 
-constexpr std::size_t most_steps = 80;
+constexpr std::size_t most_steps = 160;
 
-void gather(const Draft& draft, std::map<std::uint64_t, const Deed*>& deeds) {
+void gather(const Draft& draft, DeedsInOrder& deeds) {
   for (const auto& [pointer, provenance] : draft.uses) {
     const Deed* deed = provenance.deed.get();
     if (deed != nullptr && deeds.size() < most_steps && deeds.emplace(deed->number, deed).second)
@@ -21,13 +19,18 @@ void gather(const Draft& draft, std::map<std::uint64_t, const Deed*>& deeds) {
 
 }  // namespace
 
-std::vector<Step> steps_to(const Draft& last, const Deeds& before,
-                           const std::function<Request(const Draft&)>& encode) {
-  std::map<std::uint64_t, const Deed*> deeds;
+DeedsInOrder deeds_behind(const Draft& last, const Deeds& before) {
+  DeedsInOrder deeds;
   gather(last, deeds);
   for (const auto& deed : before) {
     if (deeds.emplace(deed->number, deed.get()).second) gather(*deed, deeds);
   }
+  return deeds;
+}
+
+std::vector<Step> steps_to(const Draft& last, const Deeds& before,
+                           const std::function<Request(const Draft&)>& encode) {
+  const DeedsInOrder deeds = deeds_behind(last, before);
   std::vector<const Draft*> drafts;
   drafts.reserve(deeds.size() + 1);
   for (const auto& [number, deed] : deeds) drafts.push_back(deed);

@@ -259,6 +259,45 @@ TEST_CASE("Steps fall back on what was done to a resource's parent, and are shru
   CHECK(fault.at("steps").size() == 4);
 }
 
+TEST_CASE("Steps fall back on the deletion that left a reference dangling") {
+  // Under a low cap the collector deletes an author as soon as there are two, so no test gets to.
+  const bool by_collector = GENERATE(false, true);
+  CAPTURE(by_collector);
+  bool spares_last = by_collector;
+  std::set<int> authors;
+  std::map<int, int> books;  // each with its author
+  Rig rig(openapi(R"(
+  /authors: {post: {responses: &any {default: {description: Any}}}}
+  /authors/{authorId}:
+    {parameters: [{name: authorId, in: path, required: true, schema: {type: integer}}], get: {responses: *any}, delete: {responses: *any}}
+  /books: {post: {responses: *any, requestBody: {required: true, content: {application/json: {
+    schema: {type: object, required: [author_id], properties: {author_id: {type: integer}}}}}}}}
+  /books/{bookId}:
+    get: {parameters: [{name: bookId, in: path, required: true, schema: {type: integer}}], responses: *any})"),
+          [&, serial = 100](const Request& request) mutable {
+            const std::vector<std::string> path = split(path_of(request), "/");
+            if (path.size() == 2) {
+              const Json author = member(body_of(request), "author_id");
+              if (path[1] == "authors") return authors.insert(++serial), answer(201, {{"id", serial}});
+              if (!author.is_number_integer() || !authors.contains(author)) return answer(422);
+              books[++serial] = author;
+              return answer(201, {{"id", serial}});
+            }
+            const int id = static_cast<int>(parse_integer(path[2]).value_or(0));
+            if (!(path[1] == "books" ? books.contains(id) : authors.contains(id))) return answer(404);
+            if (request.method == "DELETE" && spares_last && authors.size() == 1) return answer(409);
+            if (request.method == "DELETE") return authors.erase(id), answer(204);
+            if (path[1] == "authors" || authors.contains(books[id])) return answer(200, {{"id", id}});
+            spares_last = false;
+            return answer(500);
+          });
+  const std::string cap = by_collector ? rig.configure("max_live_resources: 6") : "";
+  const Json fault = rig.fuzz("-c server_error --mode positive --writes all --max-requests 600 " + cap)
+                         .fault("server_error");
+  CHECK(fault.at("flaky") == false);
+  CHECK(fault.at("steps").size() == 4);
+}
+
 TEST_CASE("A crash on an odd text needs no other field to carry the marker") {
   Rig rig(openapi(R"(
   /pens:
