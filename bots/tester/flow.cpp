@@ -208,12 +208,7 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     Handling handling;
     if (written.deed != nullptr) handling.prelude.push_back(written.deed);
     handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
-      // Only another creation could bring a deleted resource back, and never with the same marker.
-      const bool unique =
-          !fingerprint_of(before).empty() && contains(json_text(before), session_.marker.run());
-      const bool fair = judge == judge_deletion
-                            ? unique || (lull_ && lull_ == session_.inventory.lull_in(*thing_->kind))
-                            : is_undisturbed();
+      const bool fair = judge == judge_deletion ? is_unreplaced(before, written, last) : is_undisturbed();
       if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !fair) return std::nullopt;
       const auto failure =
           judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),
@@ -229,6 +224,14 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     if (!suspicious) co_return;
     co_await wait_for_second_look();
   }
+}
+
+// Only another creation could bring a deleted resource back, and never with the same marker.
+bool Flow::is_unreplaced(const Json& before, const Outcome& deletion, bool second_look) const {
+  if (!fingerprint_of(before).empty() && contains(json_text(before), session_.marker.run())) return true;
+  // A lull seldom lasts through the wait, and the first look was in one.
+  if (second_look) return !session_.inventory.may_be_replaced(*thing_, deletion.number);
+  return lull_ && lull_ == session_.inventory.lull_in(*thing_->kind);
 }
 
 // Other workers make and retire many resources meanwhile, and must not take this one's parents for surplus.

@@ -64,7 +64,7 @@ ThingPtr Inventory::find(const Kind& kind, const std::vector<Json>& keys) {
 
 bool Inventory::known_before(const Kind& kind, const std::vector<Json>& keys, std::uint64_t moment) const {
   const auto sighting = sightings_.find(address_of(kind, keys));
-  return sighting != sightings_.end() && sighting->second.first < moment && !sighting->second.created;
+  return sighting != sightings_.end() && sighting->second.first < moment && !sighting->second.last_creation;
 }
 
 void Inventory::count_creations_in_flight(const Case& creating, int change) {
@@ -79,16 +79,22 @@ std::optional<std::uint64_t> Inventory::lull_in(const Kind& kind) const {
   return shelf.creations_in_flight == 0 ? std::optional(shelf.stirrings) : std::nullopt;
 }
 
+bool Inventory::may_be_replaced(const Thing& thing, std::uint64_t moment) const {
+  const auto sighting = sightings_.find(address_of(*thing.kind, thing.keys));
+  return !lull_in(*thing.kind) || sighting == sightings_.end() || sighting->second.last_creation >= moment;
+}
+
 void Inventory::sight(std::uint64_t address, Sighting sighting) {
   if (sightings_.size() >= most_sightings)
-    std::erase_if(sightings_, [](const auto& entry) { return entry.second.created; });
-  if (sightings_.size() < most_sightings)
-    sightings_.try_emplace(address, sighting).first->second.created |= sighting.created;
+    std::erase_if(sightings_, [](const auto& entry) { return entry.second.last_creation.has_value(); });
+  if (sightings_.size() >= most_sightings) return;
+  Sighting& known = sightings_.try_emplace(address, sighting).first->second;
+  known.last_creation = std::max(known.last_creation, sighting.last_creation);
 }
 
 void Inventory::add_created(ThingPtr thing, std::uint64_t now) {
   if (const ThingPtr listed = find(*thing->kind, thing->keys)) listed->gone = true;
-  sight(address_of(*thing->kind, thing->keys), {now, true});
+  sight(address_of(*thing->kind, thing->keys), {now, now});
   shelves_[thing->kind->index].things.push_back(std::move(thing));
 }
 
@@ -182,8 +188,8 @@ void Inventory::harvest(const Case& sent, const Yield& yield, const Json& body, 
                   .merit = merit * merit},
                  sure, now);
       }
-      sight(address_of(kind, keys), {now, false});
-      if (sent.target == nullptr || !sent.target->is_own()) sight(bare_address_of(kind, keys), {now, false});
+      sight(address_of(kind, keys), {now});
+      if (sent.target == nullptr || !sent.target->is_own()) sight(bare_address_of(kind, keys), {now});
       if (guess.likelihood >= sure_key_likelihood) break;
     }
   }
@@ -193,7 +199,7 @@ void Inventory::add_seen(const Case& sent, Thing thing, bool sure, std::uint64_t
   const Kind& kind = *thing.kind;
   Shelf& shelf = shelves_[kind.index];
   const auto sighting = sightings_.find(address_of(kind, thing.keys));
-  const bool was_ours = sighting != sightings_.end() && sighting->second.created;
+  const bool was_ours = sighting != sightings_.end() && sighting->second.last_creation;
   if (thing.keys.empty() || was_ours || shelf.creations_in_flight > 0 || find(kind, thing.keys) != nullptr)
     return;
 
@@ -209,8 +215,8 @@ void Inventory::add_seen(const Case& sent, Thing thing, bool sure, std::uint64_t
   if (under_own && sure && (scoped || contains(json_text(thing.fields), run_marker_)) &&
       !sightings_.contains(bare_address_of(kind, thing.keys)))
     thing.origin = Origin::inherited;
-  if (!under_own) sight(bare_address_of(kind, thing.keys), {now, false});
-  sight(address_of(kind, thing.keys), {now, false});
+  if (!under_own) sight(bare_address_of(kind, thing.keys), {now});
+  sight(address_of(kind, thing.keys), {now});
 
   const auto is_seen = [](const ThingPtr& other) { return other->origin != Origin::created; };
   if (static_cast<std::size_t>(std::ranges::count_if(shelf.things, is_seen)) >= most_seen_of_a_kind) {

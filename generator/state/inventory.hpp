@@ -27,6 +27,8 @@ class Inventory {
   void count_creations_in_flight(const Case& creating, int change);
   // Stays the same for as long as nothing of that kind is created; nothing while something is.
   std::optional<std::uint64_t> lull_in(const Kind& kind) const;
+  // Whether a creation may have taken the thing's address since request number `moment` was sent.
+  bool may_be_replaced(const Thing& thing, std::uint64_t moment) const;
   void add_created(ThingPtr thing, std::uint64_t now);
 
   // What the collection that a creation adds to held before us; null until it has been read.
@@ -45,7 +47,7 @@ class Inventory {
   };
   struct Sighting {
     std::uint64_t first = 0;
-    bool created = false;
+    std::optional<std::uint64_t> last_creation;
   };
 
   void harvest(const Case& sent, const Yield& yield, const Json& body, std::uint64_t now);

@@ -113,6 +113,31 @@ TEST_CASE("A write that is acknowledged and forgotten is a fault unless it was o
   }
 }
 
+TEST_CASE("A deletion is judged amid other creations, unless one has taken its id") {
+  const bool forgets = GENERATE(true, false);
+  CAPTURE(forgets);
+  std::set<std::int64_t> live;
+  std::set<std::int64_t> lagging;  // deleted, but served once more
+  Rig rig(openapi(R"(
+  /tokens: {post: {responses: &any {default: {description: Any}}}}
+  /tokens/{id}:
+    {parameters: [{name: id, in: path, required: true, schema: {type: integer}}], get: {responses: *any}, delete: {responses: *any}})"),
+          [&](const Request& request) {
+            std::int64_t id = parse_integer(split(path_of(request), "/").back()).value_or(0);
+            if (request.method == "POST") {
+              for (id = 100; live.contains(id) || lagging.contains(id);) ++id;
+              live.insert(id);
+              return answer(201, {{"id", id}});
+            }
+            if (request.method == "DELETE")
+              return live.erase(id) > 0 ? (lagging.insert(id), answer(204)) : answer(404);
+            const bool served = live.contains(id) || (forgets ? lagging.contains(id) : lagging.erase(id) > 0);
+            return served ? answer(200, {{"id", id}}) : answer(404);
+          });
+  const Run run = rig.fuzz("-c readable_after_delete --mode positive -w 4 --max-requests 600");
+  CHECK(run.checks().contains("readable_after_delete") == forgets);
+}
+
 TEST_CASE("A soft delete is no fault") {
   const Run run = run_twisted([](Depot& depot, const Request& request) {
     if (request.method != "DELETE" || !depot.rows.contains(request.url)) return depot.handle(request);
