@@ -54,12 +54,14 @@ bool is_marked_write(const Scene& scene, const Json& value) {
   return !is_read_method(scene.step.request.method) && shows_any_marker(json_text(value));
 }
 
-// Whether a required field would still carry each marker of this text.
-bool is_marked_anyway(const std::vector<std::pair<Slot, Json>>& inputs, const Json& text) {
-  const std::vector<std::string> markers = markers_in(text.is_string() ? string_of(text) : "");
+// Whether a required field would still carry each marker of this value, once that is cut.
+bool is_marked_anyway(const std::vector<std::pair<Slot, Json>>& inputs, const Slot& cut, const Json& value) {
+  const std::vector<std::string> markers = markers_in(json_text(value));
   return !markers.empty() && std::ranges::all_of(markers, [&](const std::string& marker) {
     return std::ranges::any_of(inputs, [&](const auto& input) {
-      return input.first.required && input.first.is_body_field() && carries_marker(input.second, marker);
+      const auto& [slot, held] = input;
+      return slot.required && slot.is_body_field() && !slot.pointer.starts_with(cut.pointer + "/") &&
+             carries_marker(held, marker);
     });
   });
 }
@@ -198,7 +200,7 @@ Shrinker::Cuts Shrinker::optional_inputs(std::ptrdiff_t depth) const {
       // Without its id, a write may apply to everything.
       const bool aims_write =
           !is_read_method(base_[i].step.request.method) && holds_id(slot.name, value, marks);
-      const bool marks_write = is_marked_write(base_[i], value) && !is_marked_anyway(inputs, value);
+      const bool marks_write = is_marked_write(base_[i], value) && !is_marked_anyway(inputs, slot, value);
       if (!slot.required && !aims_write && !marks_write && std::ranges::count(slot.pointer, '/') == depth)
         cuts.push_back({i, {slot.pointer}});
     }

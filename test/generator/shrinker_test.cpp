@@ -16,7 +16,10 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {type: object, required: [name], properties: {name: {type: string}, note: {type: string}}}
+            schema:
+              type: object
+              required: [name]
+              properties: {name: {type: string}, note: {type: string}, tags: {type: array, items: {type: string}}}
 )");
   const Operation& operation = *api.operation(0);
   const Request request{"POST", given::base_url + "/pens", {{"Content-Type", "application/json"}}, body};
@@ -32,6 +35,7 @@ paths:
 
 TEST_CASE("Shrinking drops a marked field only if a required one carries the marker too") {
   CHECK(least_of(R"({"name":"unrbcdfaaab","note":"a unrbcdfaaab"})") == R"({"name":"unrbcdfaaab"})");
+  CHECK(least_of(R"({"name":"unrbcdfaaab","tags":["unrbcdfaaab"]})") == R"({"name":"unrbcdfaaab"})");
   CHECK(least_of(R"({"name":"pen","note":"a unrbcdfaaab"})").ends_with(R"("note":"unrbcdfaaab"})"));
 }
 
