@@ -6,6 +6,7 @@ namespace unrest {
 namespace {
 
 constexpr std::size_t most_slots_walked = 200;
+constexpr int last_opening_round = 1;
 constexpr int last_round = 3;
 
 }  // namespace
@@ -54,6 +55,7 @@ void BoundaryWalk::plan(const Case& base, const World& world) {
     std::vector<Stop> stops = stops_of_round(round, operation, world.random);
     world.random.shuffle(stops);
     stops_.insert(stops_.end(), stops.begin(), stops.end());
+    if (round == last_opening_round) opening_stops_ = stops_.size();
   }
   next_ = 0;
   ++passes_;
@@ -86,6 +88,10 @@ void BoundaryWalk::step(Case& base, const World& world, Keep keep) {
   base.varied = pending_.back().pointer;
   pending_.pop_back();
   world.marker.renew(base.inputs.values, base.marker);
+}
+
+bool BoundaryWalk::is_opening() const {
+  return passes_ == 0 || (passes_ == 1 && next_ < opening_stops_ + (pending_.empty() ? 0 : 1));
 }
 
 double BoundaryWalk::unwalked() const {

@@ -14,6 +14,8 @@ class BoundaryWalk {
   void step(Case& base, const World& world, Keep keep);
   // The share of the first pass that is still to come.
   double unwalked() const;
+  // Whether the first pass has yet to try all that the document spells out: bounds, choices, absences.
+  bool is_opening() const;
 
  private:
   struct Stop {
@@ -29,6 +31,7 @@ class BoundaryWalk {
   Inputs donor_;
   std::vector<Slot> slots_;
   std::vector<Stop> stops_;
+  std::size_t opening_stops_ = 0;
   std::size_t next_ = 0;
   std::size_t passes_ = 0;
   std::vector<Edit> pending_;  // of the current stop

@@ -5,8 +5,9 @@
 namespace unrest::unfinished {
 namespace {
 
-// A boundary not yet tried is worth trying whatever the others gave.
+// A boundary not yet tried is worth trying whatever the others gave, and most of all one that is documented.
 constexpr double unwalked_value = 0.12;
+constexpr double opening_value = 0.3;
 // So are a write's first flows: their checks find nothing new until they find a fault.
 constexpr std::uint64_t least_flows = 8;
 constexpr double unlived_value = 0.15;
@@ -25,7 +26,9 @@ constexpr double doubting_value = 0.08;
 }  // namespace
 
 double boundaries(const Headway& so_far) {
-  return so_far.standing.successes > 0 && so_far.memory.walk.unwalked() > 0 ? unwalked_value : 0;
+  const BoundaryWalk& walk = so_far.memory.walk;
+  if (so_far.standing.successes == 0 || walk.unwalked() == 0) return 0;
+  return walk.is_opening() ? opening_value : unwalked_value;
 }
 
 double declared_rules(const Headway& so_far) {
