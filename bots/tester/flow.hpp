@@ -35,9 +35,9 @@ class Flow {
   Task<> look();
   // Reads the resource again, and judges what the write did to it.
   Task<> read_after(Case write, Outcome written, Judge judge);
-  // Holds the last read against the write that came before it. A breach must show in a second read too.
   bool is_unreplaced(const Json& before, const Outcome& deletion, bool second_look) const;
   Task<> wait_for_second_look();
+  // Holds the last read against the write that came before it. A breach must show in a second read too.
   Task<> relate(Outcome written, Json before, Observer observe);
   bool goes_on() const { return thing_->exists() && !session_.exhausted(); }
   bool is_undisturbed() const { return calm_ && calm_ == session_.calm_around(*thing_); }
