@@ -264,6 +264,12 @@ test("the dashboard of a running monitor", async (steps) => {
       await lookAtEveryView(phone);
       await phone.page.close();
     });
+    await steps.test("has room for the key hints in a narrow window", async () => {
+      const narrow = await Visit.begin(browser, url, { ...PHONE, hasTouch: false });
+      await narrow.open("review?api=lamps", "Different causes");
+      await narrow.inspect();
+      await narrow.page.close();
+    });
     await steps.test("finds a fault by keyboard, and keeps its text as text", () => findAndReadAFault(visit));
     await steps.test("mutes, resolves and replays a fault", () => actOnAFault(visit));
     await steps.test("tries, saves, edits and judges invariants", () => writeAndJudgeInvariants(visit));

@@ -106,7 +106,7 @@ export class Visit {
     return this.page.getByRole("button", { name, exact: true }).first().click();
   }
 
-  /** What is on show fits the window, and axe finds nothing serious in it. */
+  /** What is on show fits the window and its buttons, and axe finds nothing serious in it. */
   async inspect(): Promise<void> {
     await this.page.locator(".loading").first().waitFor({ state: "detached" });
     const problems = await this.page.evaluate(async () => {
@@ -119,6 +119,9 @@ export class Visit {
         .map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""} ${nodes[0]?.failureSummary ?? ""}`)
         .concat(
           document.documentElement.scrollWidth > document.documentElement.clientWidth ? ["too wide"] : [],
+          [...document.querySelectorAll("button")]
+            .filter((button) => button.scrollWidth > button.clientWidth)
+            .map((button) => `spills out of its button: ${button.innerText}`),
         );
     });
     assert.deepEqual([...problems, ...this.mishaps], [], this.page.url());
