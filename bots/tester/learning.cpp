@@ -96,6 +96,13 @@ void Learning::settle(Pupil& pupil, std::size_t kept) {
   pupil.withheld.erase(pupil.withheld.begin(), last);
 }
 
+void Learning::conclude(Pupil& pupil) {
+  settle(pupil, pupil.withheld.size());
+  const auto is_undecided = [&](const Refusal& refusal) { return pupil.learner->may_excuse(refusal.point); };
+  pupil.left_undecided = std::erase_if(pupil.withheld, is_undecided) > 0;
+  settle(pupil, 0);
+}
+
 bool Learning::has_open_case(const Operation& operation) {
   const auto found = pupils_.find(operation.name);
   if (found == pupils_.end() || found->second.learner->is_puzzled()) return false;
@@ -106,7 +113,7 @@ bool Learning::has_open_case(const Operation& operation) {
 
 std::vector<Exchange> Learning::release(bool all) {
   if (all) {
-    for (auto& [operation, pupil] : pupils_) settle(pupil, 0);
+    for (auto& [operation, pupil] : pupils_) conclude(pupil);
   }
   return std::exchange(released_, {});
 }
@@ -121,8 +128,12 @@ std::vector<LearnedRule> Learning::rules() const {
 
 std::vector<Note> Learning::notes() const {
   std::vector<Note> notes;
-  for (const auto& [operation, pupil] : pupils_)
+  for (const auto& [operation, pupil] : pupils_) {
     std::ranges::move(pupil.learner->notes(), std::back_inserter(notes));
+    if (pupil.left_undecided)
+      notes.push_back({"undecided_refusal", operation,
+                       "refused a valid request, perhaps for a rule between inputs; a longer run can tell"});
+  }
   return notes;
 }
 

@@ -30,7 +30,8 @@ class Learning {
   void observe(const Case& sent, const Verdict& verdict, Exchange& exchange);
   // For the end of a run: whether a few more of its learner's requests might explain a withheld failure.
   bool has_open_case(const Operation& operation);
-  // The withheld failures that no rule explains: those that can wait no longer, or else `all`.
+  // The withheld failures that no rule explains: those that can wait no longer, or else `all`. One that an
+  // untested rule would explain then becomes a note.
   std::vector<Exchange> release(bool all);
 
   std::vector<LearnedRule> rules() const;
@@ -46,10 +47,12 @@ class Learning {
   struct Pupil {
     std::unique_ptr<Learner> learner;
     std::vector<Refusal> withheld;
+    bool left_undecided = false;
   };
 
   void withhold(Pupil& pupil, const Verdict& verdict, Exchange& exchange);
   void settle(Pupil& pupil, std::size_t kept);
+  void conclude(Pupil& pupil);
 
   const World& world_;
   std::map<std::string, Pupil> pupils_;  // by operation

@@ -10,7 +10,8 @@ namespace {
 constexpr std::array survey_patience = {4, 10, 10};
 constexpr int later_patience = 8;
 constexpr std::uint64_t overtime_requests = 40;
-constexpr int overtime_turns = 16;  // an operation
+// Turns an operation in each round of overtime: few at first, so that one hard case does not take them all.
+constexpr std::array overtime_patience = {16, 24};
 // So many turns without one request mean that none can be made.
 constexpr std::uint64_t most_idle_turns = 2000;
 constexpr std::uint64_t turns_between_waits = 50;
@@ -75,12 +76,13 @@ Task<> Tester::run() {
 Task<> Tester::close_open_cases() {
   if (session_.settings.mode == Mode::negative) co_return;
   session_.grant_overtime(overtime_requests);
-  for (const Operation* operation : session_.settings.operations) {
-    Effort effort;
-    for (int turn = 0;
-         turn < overtime_turns && !session_.exhausted() && session_.learning.has_open_case(*operation);
-         ++turn)
-      co_await explorer_.try_strategy(operation, &strategy_named("learned"), &effort);
+  for (const int turns : overtime_patience) {
+    for (const Operation* operation : session_.settings.operations) {
+      Effort effort;
+      for (int turn = 0; turn < turns && !session_.exhausted() && session_.learning.has_open_case(*operation);
+           ++turn)
+        co_await explorer_.try_strategy(operation, &strategy_named("learned"), &effort);
+    }
   }
 }
 

@@ -83,9 +83,9 @@ void Learner::propose(Inputs& inputs, ValueMaker& maker) {
     return;
   }
   const bool can_challenge = !theory_.trials.accepted.empty();
-  std::optional<Point> challenge = can_challenge ? next_challenge(theory_, maker_, scout_.coverage(),
-                                                                  pressed_ || scout_.has_mostly_explored())
-                                                 : std::nullopt;
+  std::optional<Point> challenge = dissection_.next();
+  if (can_challenge && !challenge)
+    challenge = next_challenge(theory_, maker_, scout_.coverage(), pressed_ || scout_.has_mostly_explored());
   if (can_challenge && !challenge) challenge = recheck();
   write(challenge ? *challenge : scout_.next(theory_, predictor_, maker_), inputs, maker,
         challenge ? Proven::all : Proven::none);
@@ -115,6 +115,7 @@ void Learner::record(const Json& values, bool accepted) {
   Point point = space_.read(values);
   const bool news = accepted && scout_.coverage().count_uncovered(point) > 0;
   if (accepted) scout_.saw_accepted(point);
+  if (accepted) dissection_.saw_accepted(point);
   for (std::size_t index = 0; accepted && index < space_.size(); ++index) {
     if (!is_sent(point[index]) || space_.value_of(index, point[index])) continue;
     const Json& value = *find_at(values, space_[index].pointer);
@@ -165,8 +166,18 @@ bool Learner::excuses(const Point& refused) const {
 
 bool Learner::press_on(const Point& refused) {
   pressed_ = true;
-  return !excuses(refused) && std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
-    return hypothesis.stage != Stage::settled && hypothesis.taboo.is_broken_by(refused);
+  if (excuses(refused)) return false;
+  if (!theory_.forbids(refused) && !theory_.trials.accepted.empty()) dissection_.start(refused, maker_);
+  return dissection_.is_at_work_on(refused) ||
+         std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
+           return hypothesis.stage != Stage::settled && hypothesis.taboo.is_broken_by(refused);
+         });
+}
+
+bool Learner::may_excuse(const Point& refused) const {
+  return !is_puzzled() && std::ranges::any_of(theory_.hypotheses, [&](const Hypothesis& hypothesis) {
+    return hypothesis.stage != Stage::settled && hypothesis.taboo.relates() &&
+           hypothesis.taboo.is_broken_by(refused);
   });
 }
 

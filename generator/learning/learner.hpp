@@ -5,6 +5,7 @@
 
 #include "core/findings/fault.hpp"
 #include "generator/learning/rules/controls.hpp"
+#include "generator/learning/rules/dissection.hpp"
 #include "generator/learning/scout.hpp"
 
 namespace unrest {
@@ -17,7 +18,8 @@ class Learner {
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
 
-  // Makes the inputs those of the next request worth sending: a control, a challenge, or else the scout's.
+  // Makes the inputs those of the next request worth sending: a control, a part of a dissection, a challenge,
+  // or else the scout's.
   void propose(Inputs& inputs, ValueMaker& maker);
   // Bends another strategy's inputs to the rules so far, leaving the one at `varied` as it is. False if they
   // still break a rule.
@@ -34,6 +36,8 @@ class Learner {
   bool excuses(const Point& refused) const;
   // Whether a few more requests might show that one does. From now on it puts off no question.
   bool press_on(const Point& refused);
+  // Whether its best account of the refusal is such a rule, which it has yet to put to the test.
+  bool may_excuse(const Point& refused) const;
   Point point_of(const Json& values) const { return space_.read(values); }
 
   // Those that survived their challenges, in IDL.
@@ -61,6 +65,7 @@ class Learner {
   PointMaker maker_;
   Theory theory_;
   Controls controls_;
+  Dissection dissection_;
   Predictor predictor_;
   Scout scout_;
   std::vector<Json> proven_;    // by variable: the last free value that was accepted

@@ -1,5 +1,7 @@
 #include <atomic>
 
+#include <fmt/format.h>
+
 #include "test/support/rig.hpp"
 
 // Rules that the API enforces and its document lacks.
@@ -43,6 +45,58 @@ TEST_CASE("A run that is cut off at a hidden rule does not blame the API") {
   for (const int requests : {4, 7, 10, 14})
     CHECK(rig.fuzz("--mode positive --store none --max-requests " + std::to_string(requests)).checks() ==
           Texts{});
+}
+
+std::string wide_searches(int count) {
+  std::string paths;
+  for (int i = 0; i < count; ++i)
+    paths += "\n  /rooms" + std::to_string(i) + R"(:
+    get:
+      parameters:
+        - {name: city, in: query, schema: {type: string, enum: [Oslo, Lima, Pune]}}
+        - {name: radius, in: query, schema: {type: integer, minimum: 1, maximum: 50}}
+        - {name: pets, in: query, schema: {type: boolean}}
+        - {name: view, in: query, schema: {type: boolean}}
+        - {name: floor, in: query, schema: {type: string, enum: [low, high]}}
+        - {name: guest, in: query, schema: {type: string, example: Ada}}
+      responses: {204: {description: Found}, default: {description: Refused}})";
+  return openapi(paths);
+}
+
+bool has_view_and_floor(const Request& request) {
+  return contains(request.url, "view=") && contains(request.url, "floor=");
+}
+
+Run fuzz_briefly(Rig& rig, int requests, int seed) {
+  return rig.fuzz(fmt::format("--mode positive --store none --max-requests {} --seed {}", requests, seed));
+}
+
+bool is_undecided(const Run& run) {
+  return std::ranges::any_of(run.report["notes"],
+                             [](const Json& note) { return note["kind"] == "undecided_refusal"; });
+}
+
+TEST_CASE("A short run does not blame the API for rules that many inputs hide") {
+  Rig rig(wide_searches(1), refusing([](const Request& request) {
+            return has_view_and_floor(request) ||
+                   (contains(request.url, "radius=") && !contains(request.url, "city="));
+          }));
+  for (const int seed : {1, 2, 4, 5}) CHECK(fuzz_briefly(rig, 6, seed).checks() == Texts{});
+}
+
+TEST_CASE("A refusal whose rule there was no time to test is a note") {
+  Rig rig(wide_searches(8), refusing(has_view_and_floor));
+  const Run run = fuzz_briefly(rig, 40, 2);
+  CHECK(run.checks() == Texts{});
+  CHECK(is_undecided(run));
+}
+
+TEST_CASE("A short run still warns of a text that is refused") {
+  Rig rig(wide_searches(1),
+          refusing([](const Request& request) { return contains(request.url, "guest=Ada"); }));
+  const Run run = fuzz_briefly(rig, 6, 1);
+  CHECK(run.checks() == Texts{"valid_refused"});
+  CHECK_FALSE(is_undecided(run));
 }
 
 TEST_CASE("A refusal that no rule explains is still a warning and is counted once") {
