@@ -24,11 +24,11 @@ ThingPtr thing_in_path(const Kind* kind, const Draft& draft, Inventory& inventor
 }
 
 // What the binder is to bind a write around.
-ThingPtr focus_for(Case& write, const World& world) {
+Aim aim_of(Case& write, const World& world) {
   const Part& part = world.model.part_of(*write.operation);
   if (const Json* id = part.addressed != nullptr ? find_at(write.inputs.values, part.address) : nullptr) {
     const ThingPtr named = world.inventory.find(*part.addressed, {*id});
-    if (named != nullptr && named->is_own()) return named;
+    if (named != nullptr && named->is_own()) return {named};
   }
   ThingPtr focus = thing_in_path(part.subject, write, world.inventory);
   const bool creates = part.creates() && write.method.empty();
@@ -36,9 +36,12 @@ ThingPtr focus_for(Case& write, const World& world) {
       creates && part.yields.front().evidence == Evidence::own_path && focus != nullptr && !focus->is_own();
   if (write.must_create) focus = focus->parent;
   const Writes level = world.policy.level_for(*write.operation);
-  if (level == Writes::all || (level == Writes::add && creates && part.deletable() != nullptr)) return focus;
-  while (focus != nullptr && !focus->is_own()) focus = focus->parent;
-  return focus;
+  if (level == Writes::all || (level == Writes::add && creates && part.deletable() != nullptr))
+    return {focus};
+  ThingPtr own = focus;
+  while (own != nullptr && !own->is_own()) own = own->parent;
+  // Under a resource of ours, a listing may yet show that what the path names came with it.
+  return {.focus = own, .keeps_path = focus != nullptr && own == nullptr};
 }
 
 std::vector<std::string> changed_inputs(const Inputs& before, const Inputs& after) {
@@ -168,7 +171,7 @@ Task<Result<Casting>> cast(Crew crew, Cue cue) {
     co_return not_ours(operation);
 
   for (const auto& [pointer, thing] : cue.own) wanted.references.push_back(pointer);
-  const Aim aim{focus_for(wanted, world)};
+  const Aim aim = aim_of(wanted, world);
   co_await look_around(&crew.session, &operation, aim.focus);
   wanted.varied =
       varied_input(wanted, judge_request(operation, cue.request, cue.scene.base_url), world, aim.focus);

@@ -74,6 +74,8 @@ Task<std::optional<Case>> Explorer::prepare(Case subject, Aim aim, Effort* effor
     if (bound.creates && !bookkeeper_.may_create(*bound.operation)) co_return std::nullopt;
     bool provided = false;
     for (const Kind* kind : binding.wanted) {
+      if (aim.keeps_path && lies_under(session_.world.model.part_of(*bound.operation).subject, kind))
+        continue;
       if (provided || std::ranges::count(tried, kind) > 1 || tried.size() >= most_provisions ||
           aim.depth >= deepest_provision)
         continue;

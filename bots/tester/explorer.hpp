@@ -20,8 +20,9 @@ struct Effort {
 // What a request is to be about, and what is done with it.
 struct Aim {
   ThingPtr focus;
-  bool reserve = false;  // keep what it creates from other workers
-  int depth = 0;         // how many creations are waiting on it
+  bool reserve = false;     // keep what it creates from other workers
+  int depth = 0;            // how many creations are waiting on it
+  bool keeps_path = false;  // create nothing to stand in for what the path names
 };
 
 // Gets requests accepted: creates what they need, and repairs them from their refusals.

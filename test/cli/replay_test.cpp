@@ -372,7 +372,11 @@ TEST_CASE("A replay stops at a creation that answers with somebody else's resour
   api.rig.take_log();
   api.depot.traits.one_crate = true;
   CHECK(api.rig.run("replay").status == 2);
-  for (const Request& request : api.rig.log()) CHECK((request.method == "GET" || request.url == "/crates"));
+  std::vector<std::string> writes;
+  for (const Request& request : api.rig.log()) {
+    if (request.method != "GET") writes.push_back(request.method + " " + request.url);
+  }
+  CHECK(writes == std::vector<std::string>{"POST /crates"});
 }
 
 TEST_CASE("A replay without the run's credentials tries nothing in vain") {
