@@ -17,7 +17,8 @@ if(UNREST_SANITIZE STREQUAL "ON")
 endif()
 if(UNREST_SANITIZE)
   add_compile_options(-fsanitize=${UNREST_SANITIZE} -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=${UNREST_SANITIZE})
+  # Position independence would have each test's processes relocate the sanitizers' millions of pointers.
+  add_link_options(-fsanitize=${UNREST_SANITIZE} -no-pie)
 endif()
 
 find_program(UNREST_CCACHE ccache)
