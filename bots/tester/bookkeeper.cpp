@@ -37,7 +37,7 @@ std::string entry_above(const Thing* thing) {
 // Runs that shared a marker would each take the other's resources for its own. So the seed alone decides it
 // only in a run that can be repeated, and only if no other run is known to have it.
 Bookkeeper::Bookkeeper(Session& session, Collector& collector)
-    : session_(session), collector_(collector), locator_(session) {
+    : session_(session), collector_(collector), locator_(session), lulls_(session) {
   const bool repeatable = session.settings.workers == 1 && session.settings.budget.requests;
   if (!repeatable || collector.is_marker_taken(session.marker.run()))
     session.marker.vary(session.courier.producer());
@@ -65,15 +65,16 @@ Task<Outcome> Bookkeeper::send(Case sent, Handling handling, bool reserve) {
   const ResourceModel& model = session_.world.model;
   const bool doomed =
       session_.settings.mode == Mode::positive && session_.judge(sent).validity == Validity::invalid;
+  // Any POST may turn out to have created something.
+  const bool creates = sent.creates || (sent.operation->method == "POST" && sent.method.empty());
   bool allowed = !doomed;
+  if (allowed && creates) co_await lulls_.wait_out(sent.operation);
   if (allowed && sent.creates) allowed = co_await spares_neighbours(&session_, sent);
   if (allowed && !sent.is_read() && session_.settings.reads_before_writing)
     allowed = co_await aims_at_ours(sent);
   if (!allowed || (sent.creates && !may_create(*sent.operation)))
     co_return Outcome{.response = {.trouble = Trouble::cancelled}};
   has_written_ = has_written_ || !sent.is_read();
-  // Any POST may turn out to have created something.
-  const bool creates = sent.creates || (sent.operation->method == "POST" && sent.method.empty());
   const bool changes = !sent.is_read() && sent.is_about_target(model);
   Task<Outcome> sending = creates                      ? create(sent, handling, reserve)
                           : sent.deletes_target(model) ? remove(sent, handling)

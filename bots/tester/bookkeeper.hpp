@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bots/tester/locator.hpp"
+#include "bots/tester/lulls.hpp"
 
 namespace unrest {
 
@@ -20,6 +21,7 @@ class Bookkeeper {
   void doubt_deletions(const Operation& creator);
   // Deletes all that the session has created.
   Task<> retire_all();
+  Lulls& lulls() { return lulls_; }
 
  private:
   Task<bool> aims_at_ours(Case write);
@@ -40,6 +42,7 @@ class Bookkeeper {
   Session& session_;
   Collector& collector_;
   Locator locator_;
+  Lulls lulls_;
   std::map<std::string, std::string> searches_;     // the ledger's standing search of each listing
   std::map<std::size_t, std::size_t> unaccounted_;  // by operation: creations that we could not find
   std::set<std::size_t> overwriting_;               // creators that have answered with a stranger's resource

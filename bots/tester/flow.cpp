@@ -181,8 +181,9 @@ Task<> Flow::update(const Operation* operation, std::optional<double> density) {
 Task<> Flow::remove() {
   const Operation* deleter = thing_->kind->deleter;
   if (!session_.tests(deleter) || !thing_->exists() || session_.exhausted()) co_return;
+  const Lulls::Hold hold = co_await bookkeeper_.lulls().hold_if_asked(thing_->kind);
   if (state_.is_null()) co_await look();
-  const auto removal = session_.case_about(*deleter, thing_);
+  const auto removal = goes_on() ? session_.case_about(*deleter, thing_) : std::nullopt;
   if (!removal) co_return;
   lull_ = session_.inventory.lull_in(*thing_->kind);
   const Outcome removed = co_await bookkeeper_.send(*removal);
@@ -208,14 +209,18 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
     Handling handling;
     if (written.deed != nullptr) handling.prelude.push_back(written.deed);
     handling.judge = [&](const Outcome& outcome) -> std::optional<Failure> {
-      const bool fair = judge == judge_deletion ? is_unreplaced(before, written, last) : is_undisturbed();
-      if (judge == nullptr || before.is_null() || !outcome.response.succeeded() || !fair) return std::nullopt;
+      if (judge == nullptr || before.is_null() || !outcome.response.succeeded()) return std::nullopt;
       const auto failure =
           judge({*write.operation, *reader_, *find_at(body, single_resource(body, noun)),
                  written.response.status, written.resource(noun), before, outcome.resource(noun)});
-      suspicious = failure && !last && !session_.has_reported(*failure);
-      if (failure && !suspicious && judge == judge_deletion)
-        bookkeeper_.doubt_deletions(*thing_->creation->operation);
+      if (!failure) return std::nullopt;
+      const bool deleted = judge == judge_deletion;
+      const bool is_new = !session_.has_reported(*failure);
+      const bool fair = deleted ? is_unreplaced(before, written, last) : is_undisturbed();
+      if (!fair && deleted && is_new) bookkeeper_.lulls().ask_for(*thing_->kind);
+      if (!fair) return std::nullopt;
+      suspicious = is_new && !last;
+      if (deleted && !suspicious) bookkeeper_.doubt_deletions(*thing_->creation->operation);
       return suspicious ? std::nullopt : failure;
     };
     const Outcome outcome = co_await session_.perform(*read, handling);
@@ -229,7 +234,7 @@ Task<> Flow::read_after(Case write, Outcome written, Judge judge) {
 // Only another creation could bring a deleted resource back, and never with the same marker.
 bool Flow::is_unreplaced(const Json& before, const Outcome& deletion, bool second_look) const {
   if (!fingerprint_of(before).empty() && contains(json_text(before), session_.marker.run())) return true;
-  // A lull seldom lasts through the wait, and the first look was in one.
+  // A lull that is not held seldom lasts through the wait, and the first look was in one.
   if (second_look) return !session_.inventory.may_be_replaced(*thing_, deletion.number);
   return lull_ && lull_ == session_.inventory.lull_in(*thing_->kind);
 }
